@@ -86,12 +86,17 @@ class _Value(NamedTuple):
     solver: Solver[object]
 
 
-def _reduced(name: str, weight: float, inverse: Inverse[T]) -> _Value:
+_ANY = patterns.modulo(P)
+# Where few cases can be afforded, more of them are those that try the most carries.
+_RIPPLING = patterns.modulo(P, ripple_share=0.5)
+
+
+def _reduced(name: str, weight: float, inverse: Inverse[T], shape: Shape = _ANY) -> _Value:
     def solver(pattern: Pattern, rng: Random) -> T | None:
         value = pattern.draw(rng, 255)
         return inverse(value, rng) if value < P else None
 
-    return _Value(name, weight, 255, patterns.modulo(P), solver)
+    return _Value(name, weight, 255, shape, solver)
 
 
 def _product(name: str, weight: float, constant: int, inverse: Inverse[T], plus: int = 0) -> _Value:
@@ -100,7 +105,7 @@ def _product(name: str, weight: float, constant: int, inverse: Inverse[T], plus:
         return None if factor is None else inverse(factor, rng)
 
     bits = (constant * (P + plus)).bit_length()
-    return _Value(f"the unreduced product {name}", weight, bits, products.in_a_window, solver)
+    return _Value(f"the unreduced product {name}", weight, bits, products.in_the_field, solver)
 
 
 def _square(name: str, weight: float, inverse: Inverse[T]) -> _Value:
@@ -108,7 +113,7 @@ def _square(name: str, weight: float, inverse: Inverse[T]) -> _Value:
         base = products.base_for(pattern, rng)
         return None if base is None or base >= P else inverse(base, rng)
 
-    return _Value(f"the unreduced square of {name}", weight, 510, products.in_a_window, solver)
+    return _Value(f"the unreduced square of {name}", weight, 510, products.in_the_field, solver)
 
 
 # The light ones take milliseconds to solve.
@@ -132,8 +137,8 @@ _OF_A_POINT = (
     _reduced("x y", 1, _from_xy),
     _reduced("2 x y", 0.5, _linear(2, 0, _from_xy)),
     _reduced("2 d x y", 0.5, _linear(2 * D, 0, _from_xy)),
-    _reduced("y + x", 0.5, partial(_from_sum, 1)),
-    _reduced("y - x", 0.5, partial(_from_sum, -1)),
+    _reduced("y + x", 1, partial(_from_sum, 1), _RIPPLING),
+    _reduced("y - x", 1, partial(_from_sum, -1), _RIPPLING),
     _reduced("y^2 + x^2", 0.5, _then(_yy_for_sum_of_squares, _from_yy)),
     _reduced("y^2 - x^2", 0.5, _linear(D, 1, _then(square_root, _from_xy))),
     _product("of d and y^2", 10, D, _from_yy),
@@ -197,7 +202,7 @@ def _solve_shared_secret(draft: Draft, pattern: Pattern, rng: Random) -> bool:
 
 OF_AN_EXCHANGE = (
     *_places(_OF_A_PEER, ", for the peer's key u", Source.PEER, "peer"),
-    Place("the shared secret", Source.SECRET, 255, patterns.modulo(P), _solve_shared_secret, 2, 40),
+    Place("the shared secret", Source.SECRET, 255, _ANY, _solve_shared_secret, 2, 40),
 )
 EXCHANGE_SECRET = Place(
     "the secret scalar",

@@ -11,6 +11,7 @@ from typing import NamedTuple
 LIMB_WIDTHS = (8, 12, 16, 16, 21, 25.5, 26, 29, 30, 32, 32, 32, 51, 51, 52, 56, 64, 64, 64, 64)
 # Reduction adds multiples of 19, so a value may be held that far from where it was aimed.
 _OFFSETS = (1, 1, 2, 18, 19, 20, 37, 38, 39)
+_FOLD = 38  # 2^256 modulo p
 _RARE_BITS = 40  # random calls find a shorter pattern sooner or later
 _MOST_RUNS_NAMED = 4
 
@@ -115,9 +116,32 @@ def _most_limbs(rng: Random, limbs: Limbs) -> Pattern:
     return _filled(chosen, rng.choices(palette, k=len(chosen)))
 
 
+def _all_but_one(rng: Random, limbs: Limbs) -> Pattern:
+    """A comparison that overlooks one limb takes it for the modulus, or for a limit of rounding."""
+    chosen = rng.sample(limbs, max(len(limbs) - 1, 1))
+    halves, offset = rng.choice(((0, 0), (0, -1), (0, -1), (1, 0), (1, -1)))
+    return _filled(
+        chosen, [lambda width: ((halves << width - 1) + offset) % (1 << width)] * len(chosen)
+    )
+
+
+_FILLS = (_run, _run, _two_runs, _adjacent_limbs, _most_limbs, _most_limbs, _all_but_one)
+
+
 def in_limbs(rng: Random, bits: int, span: int | None = None) -> Pattern:
-    fill = rng.choice((_run, _run, _two_runs, _adjacent_limbs, _most_limbs, _most_limbs))
-    return fill(rng, _limbs(rng, bits, min(span or bits, bits)))
+    return rng.choice(_FILLS)(rng, _limbs(rng, bits, min(span or bits, bits)))
+
+
+def before_a_fold(rng: Random, bits: int) -> Pattern:
+    """Limbs in a product's upper half that turn to zeros or ones when that is folded modulo p."""
+    start, factor, width = rng.choices(
+        ((256, _FOLD, 64), (256, _FOLD, 32), (255, 19, 51)), (4, 1, 1)
+    )[0]
+    size = width * math.ceil(_RARE_BITS / width)
+    low = rng.randrange(start, 2 * start - size + 1, width)
+    fractions = factor >> max(low + size - bits, 0)  # the top limb is never full
+    run = (rng.randrange(1, fractions) << size) // factor + (rng.random() < 0.15)
+    return Pattern(run << low, ones(low, min(low + size, bits)))
 
 
 def near(rng: Random, bits: int, landmark: int) -> Pattern:
@@ -131,11 +155,20 @@ def near(rng: Random, bits: int, landmark: int) -> Pattern:
     return Pattern(landmark - step if below else landmark + step, ones(free, bits))
 
 
-def modulo(modulus: int) -> Shape:
+def _ripple(rng: Random, bits: int, modulus: int) -> Pattern:
+    """A fold's small addition sends its carry through nearly every limb, of any width."""
+    if rng.random() < 0.4:
+        return Pattern(rng.randrange(-_FOLD, 2 * _FOLD) % modulus, ones(0, bits))
+    return Pattern(rng.randrange(-_FOLD, _FOLD) % (1 << bits), ones(0, rng.choice((208, 234))))
+
+
+def modulo(modulus: int, ripple_share: float = 0.08) -> Shape:
     """For a reduced value."""
 
     def shape(rng: Random, bits: int) -> Pattern:
-        if rng.random() < 0.8:
+        if rng.random() < ripple_share:
+            return _ripple(rng, bits, modulus)
+        if rng.random() < 0.83:
             return in_limbs(rng, round(math.log2(modulus)))
         landmarks = (0, 0, 0, modulus, modulus, modulus // 2, 1 << modulus.bit_length() - 1)
         return near(rng, bits, rng.choice(landmarks))

@@ -15,6 +15,10 @@ def in_a_window(rng: Random, bits: int) -> Pattern:
     return patterns.in_limbs(rng, bits, _WIDEST_WINDOW)
 
 
+def in_the_field(rng: Random, bits: int) -> Pattern:
+    return (patterns.before_a_fold if rng.random() < 0.15 else in_a_window)(rng, bits)
+
+
 def factor_for(
     pattern: Pattern, constant: int, bound: int, rng: Random, addend: int = 0
 ) -> int | None:

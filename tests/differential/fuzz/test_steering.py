@@ -53,6 +53,19 @@ def of_a_point(encoded):
     }
 
 
+@given(RANDOMS)
+def test_a_pattern_before_a_fold_is_a_run_after_it(rng):
+    pattern = patterns.before_a_fold(rng, 510)
+    ((low, high),) = pattern.runs
+    factor = 38 if low % 32 == 0 else 19
+    folded = (pattern.value >> low) * factor
+    assert any(
+        abs(folded - (k << size)) <= factor
+        for k in range(1, factor)
+        for size in (high - low, 512 - low)
+    )
+
+
 def of_an_exchange(call):
     u = to_int(call.item.public_key)
     reduced = {
