@@ -1,10 +1,16 @@
 """The mutants build and differ, the trials tell them apart, and the proof can fail."""
 
+from fractions import Fraction
+from itertools import combinations
+from pathlib import Path
+
 import pytest
 
+from edbench_differential.oracle.curve import L
 from edbench_harness.spec.targets import native_target
-from mutation import trials
+from mutation import table, trials
 from mutation.building import Peer
+from mutation.equivalence import ARGUMENTS
 from mutation.intervals import reduces_rightly
 from mutation.mutants import mutants_of
 
@@ -17,6 +23,31 @@ def test_intervals_prove_only_the_steps_that_can_be_spared():
         mutants = [each for each in mutants_of("ref10", source) if each.file == name]
         proved = [reduces_rightly(each.text) for each in mutants]
         assert any(proved) and not any(proved[-23:])  # the last two chains have no slack
+
+
+def test_the_page_agrees_with_the_table_and_the_arguments():
+    rows = table.load(Path(__file__).parents[2] / "docs/results/mutants.csv")
+    assert {name: rows[name].equivalent for name in ARGUMENTS} == ARGUMENTS
+    assert not [name for name, row in rows.items() if row.equivalent and row.is_killed]
+    page = (Path(__file__).parents[2] / "docs/results/mutants.md").read_text()
+    assert "\n".join(table.summary(rows.values())) in page
+    assert all(f"| {row.equivalent} |" in page for row in rows.values() if row.equivalent)
+
+
+@pytest.mark.parametrize(("shift", "dropped_bits"), [(192, 256 + 3), (248, 226)])
+def test_barretts_quotient_is_at_most_one_short_before_a_carry_is_lost(shift, dropped_bits):
+    """amd64-64-24k and donna cut bits from x, from 2^512 / L, and from their product."""
+    cut = (
+        Fraction(2**shift, L)
+        + Fraction(2**512 % L, L)
+        + Fraction(2**dropped_bits, 2 ** (512 - shift))
+    )
+    assert cut < 1 and 3 * L < 2**256
+
+
+def test_the_cross_products_of_a_square_leave_the_top_word_empty():
+    word = 2**64 - 1
+    assert sum(word * word << 64 * (i + j) for i, j in combinations(range(4), 2)) < 2**448
 
 
 @pytest.mark.extended
