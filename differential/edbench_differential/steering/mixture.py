@@ -20,7 +20,7 @@ def _quick(place: Place, rng: Random) -> tuple[Aim, ...]:
 
 
 def _sometimes(places: tuple[Place, ...], share: float, rng: Random) -> tuple[Aim, ...]:
-    return (choose(places, rng),) if rng.random() < share else ()
+    return choose(places, rng) if rng.random() < share else ()
 
 
 def with_a_steered_point(rng: Random) -> Course:
@@ -30,30 +30,30 @@ def with_a_steered_point(rng: Random) -> Course:
     on_key = places is field_places.OF_THE_KEY
     short = scalar_places.OF_THE_CHALLENGE[0] if on_key else scalar_places.INVERSE_OF_THE_CHALLENGE
     s = _sometimes(scalar_places.OF_S, 0.3, rng)
-    return Course(verification, (*_quick(short, rng), *s, choose(places, rng)))
+    return Course(verification, (*_quick(short, rng), *s, *choose(places, rng)))
 
 
 def with_a_steered_challenge(rng: Random) -> Course:
     s = _sometimes(scalar_places.OF_S, 0.5, rng)
-    return Course(verification, (choose(scalar_places.OF_THE_CHALLENGE, rng), *s))
+    return Course(verification, (*choose(scalar_places.OF_THE_CHALLENGE, rng), *s))
 
 
 def with_a_steered_s(rng: Random) -> Course:
-    return Course(verification, (choose(scalar_places.OF_S, rng),))
+    return Course(verification, choose(scalar_places.OF_S, rng))
 
 
 def of_a_signer(rng: Random) -> Course:
     secret = _sometimes((*scalar_places.OF_THE_SECRET, rare_points.PUBLIC_KEY), 0.4, rng)
     if rng.random() < 0.3:
-        return Course(signing, (*secret, choose(scalar_places.OF_THE_SUM, rng)))
+        return Course(signing, (*secret, *choose(scalar_places.OF_THE_SUM, rng)))
     nonce = _sometimes((*scalar_places.OF_THE_NONCE, rare_points.R), 0.8, rng)
     last = rng.choice((scalar_places.OF_A_SIGNER_S_CHALLENGE, scalar_places.OF_THE_PRODUCT))
-    return Course(signing, (*secret, *nonce, choose(last, rng)))
+    return Course(signing, (*secret, *nonce, *choose(last, rng)))
 
 
 def of_an_exchange(rng: Random) -> Course:
     secret = _sometimes((field_places.EXCHANGE_SECRET,), 0.3, rng)
-    return Course(exchange, (*secret, choose(field_places.OF_AN_EXCHANGE, rng)))
+    return Course(exchange, (*secret, *choose(field_places.OF_AN_EXCHANGE, rng)))
 
 
 def unremarkable(make: Callable[[Course, Random], Steered | None]) -> Course:

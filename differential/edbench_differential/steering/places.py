@@ -51,6 +51,9 @@ class Place:
     weight: float = 1
     tries: int = 12
     reach: int = -1  # the bits that it can set
+    # Aims that this one leaves intact, and that are worth putting before it. A solver never adds
+    # a pattern of its own, since a finding could not name it.
+    companions: tuple["Aim", ...] = ()
 
     def aim(self, rng: Random) -> "Aim":
         return Aim(self, self.shape(rng, self.bits).within(self.reach & ones(0, self.bits)))
@@ -79,5 +82,8 @@ class Aim(NamedTuple):
         return f"{self.pattern.describe()} of {self.place.name}"
 
 
-def choose(places: tuple[Place, ...], rng: Random) -> Aim:
-    return rng.choices(places, [place.weight for place in places])[0].aim(rng)
+def choose(places: tuple[Place, ...], rng: Random) -> tuple[Aim, ...]:
+    (place,) = rng.choices(places, [place.weight for place in places])
+    if place.companions and rng.random() < 1 / 3:
+        return rng.choice(place.companions), place.aim(rng)
+    return (place.aim(rng),)

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
 from edbench_differential.oracle.curve import CLAMPED_BITS, L, P, clamp
 from edbench_differential.steering import patterns, products
 from edbench_differential.steering.patterns import Pattern, Shape
-from edbench_differential.steering.places import Draft, Place, Solver, Source, setting
+from edbench_differential.steering.places import Aim, Draft, Place, Solver, Source, setting
 
 _BARRETT = 2**512 // L
 _SUM_BITS = 506  # r + k a reaches every number of this size, for some a
@@ -23,6 +24,7 @@ class _Form(NamedTuple):
     bits: int
     shape: Shape
     solver: Solver[int]
+    is_a_multiple: bool = False  # it gives a multiple of L, and the remainder is kept
 
 
 def _scalar_form(
@@ -93,11 +95,8 @@ def _wide_forms(bits: int) -> Iterator[_Form]:
     """What reductions compute from a number of this size."""
     quotients = (1 << bits) // L
 
-    def from_quotient(quotient: int | None, rng: Random) -> int | None:
-        if quotient is None or quotient >= quotients:
-            return None
-        rest = rng.getrandbits(rng.choice((64, 252, 252)))
-        return quotient * L + rng.choice((rest, L - 1 - rest))
+    def multiple(quotient: int | None) -> int | None:
+        return None if quotient is None or quotient >= quotients else quotient * L
 
     def times_high_part(shift: int, constant: int, pattern: Pattern, rng: Random) -> int | None:
         high = products.factor_for(pattern, constant, 1 << bits - shift, rng)
@@ -109,14 +108,16 @@ def _wide_forms(bits: int) -> Iterator[_Form]:
         2,
         bits - 252,
         patterns.in_limbs,
-        lambda pattern, rng: from_quotient(pattern.draw(rng, bits - 252), rng),
+        lambda pattern, rng: multiple(pattern.draw(rng, bits - 252)),
+        is_a_multiple=True,
     )
     yield _Form(
         "the multiple of L below {}",
         2,
         320,
         products.in_a_window,
-        lambda pattern, rng: from_quotient(products.factor_for(pattern, L, quotients, rng), rng),
+        lambda pattern, rng: multiple(products.factor_for(pattern, L, quotients, rng)),
+        is_a_multiple=True,
     )
     for shift, constant, name in (
         (192, _BARRETT, "2^512 / L"),
@@ -137,9 +138,12 @@ def digest_of(scalar: int, rng: Random) -> int:
     return scalar + L * rng.randrange(2**512 // L)
 
 
-def _place(
-    form: _Form, noun: str, source: Source, use: Callable[[Draft, int, Random], bool]
-) -> Place:
+_Use = Callable[[Draft, int, Random], bool]
+# An estimated quotient is most easily wrong when the remainder is next to 0 or to L.
+_EDGES = tuple(Pattern(value, patterns.ones(64, 253)) for value in (0, L - 2**64))
+
+
+def _place(form: _Form, noun: str, source: Source, use: _Use) -> Place:
     def solve(draft: Draft, pattern: Pattern, rng: Random) -> bool:
         number = form.solver(pattern, rng)
         return number is not None and use(draft, number, rng)
@@ -147,14 +151,34 @@ def _place(
     return Place(form.name.format(noun), source, form.bits, form.shape, solve, form.weight)
 
 
+def _of_a_wide_number(
+    bits: int, noun: str, use: _Use, remainder: Place, so_far: Callable[[Draft], int | None]
+) -> Iterator[Place]:
+    """`remainder` is the place of that number modulo L, and `so_far` reads it from a draft."""
+
+    def use_with_the_remainder(draft: Draft, multiple: int, rng: Random) -> bool:
+        number = so_far(draft)
+        return use(draft, multiple + (rng.randrange(L) if number is None else number % L), rng)
+
+    edges = tuple(Aim(remainder, pattern) for pattern in _EDGES)
+    for form in _wide_forms(bits):
+        if form.is_a_multiple:
+            place = _place(form, noun, remainder.source, use_with_the_remainder)
+            yield replace(place, companions=edges)
+        else:
+            yield _place(form, noun, remainder.source, use)
+
+
 def _of_a_hash(noun: str, source: Source, field: str, *more: _Form) -> tuple[Place, ...]:
     def use(is_scalar: bool, draft: Draft, number: int, rng: Random) -> bool:
         setattr(draft, field, digest_of(number, rng) if is_scalar else number)
         return True
 
+    reduced = [_place(form, noun, source, partial(use, True)) for form in (*_SCALAR_FORMS, *more)]
+    digest = f"{noun}'s digest"
     return (
-        *(_place(form, noun, source, partial(use, True)) for form in (*_SCALAR_FORMS, *more)),
-        *(_place(f, f"{noun}'s digest", source, partial(use, False)) for f in _wide_forms(512)),
+        *reduced,
+        *_of_a_wide_number(512, digest, partial(use, False), reduced[0], attrgetter(field)),
     )
 
 
@@ -177,6 +201,11 @@ def _use_as_ka(plus_nonce: bool, draft: Draft, scalar: int, rng: Random) -> bool
     k = (scalar - plus_nonce * draft.nonce) * pow(draft.secret, -1, L) % L
     draft.challenge_digest = digest_of(k, rng)
     return True
+
+
+def _sum(draft: Draft) -> int | None:
+    k = draft.challenge_digest
+    return None if k is None else draft.nonce + k * draft.secret
 
 
 def _use_as_sum(modulus: int, draft: Draft, total: int, rng: Random) -> bool:
@@ -237,9 +266,11 @@ OF_THE_PRODUCT = (
     ),
 )
 OF_THE_SUM = tuple(
-    _place(form, f"the unreduced r + k {name}", Source.SECRET, partial(_use_as_sum, modulus))
+    place
     for name, modulus, bits in _SECRETS
-    for form in _wide_forms(bits)
+    for place in _of_a_wide_number(
+        bits, f"the unreduced r + k {name}", partial(_use_as_sum, modulus), OF_THE_PRODUCT[0], _sum
+    )
 )
 
 OF_THE_CHALLENGE = _of_a_hash(

@@ -23,7 +23,7 @@ from edbench_differential.steering import (
 )
 from edbench_differential.steering.courses import Course
 from edbench_differential.steering.patterns import Pattern, ones
-from edbench_differential.steering.places import Aim
+from edbench_differential.steering.places import Aim, choose
 
 RANDOMS = st.integers(0, 2**32).map(Random)
 ELEMENTS = st.integers(0, P - 1) | RANDOMS.map(lambda rng: rng.randrange(P))
@@ -248,3 +248,32 @@ def test_narrowing_keeps_just_the_bits_that_matter():
         "ones in bits 64 to 127 of y, for the key"
     ]
     assert "an attacker can send such a key" in narrowing.reach([found])
+
+
+@pytest.mark.parametrize("make", [courses.signing, courses.verification], ids=lambda m: m.__name__)
+def test_a_companion_survives_the_aim_after_it(make):
+    rng, places = Random(1), [place for place in PLACES[make] if place.companions]
+    assert places
+    for place in places:
+        for companion in place.companions:
+            tries = (Course(make, (companion, place.aim(rng))).steer(rng) for _ in range(100))
+            call = next(filter(None, tries))
+            values = values_in(call)
+            assert all(aim.pattern.fits(values[aim.place.name]) for aim in call.course.aims)
+
+
+def test_a_fault_in_a_remainder_is_not_blamed_on_its_quotient():
+    def fails(call):
+        return (
+            model.challenge(call.item.signature[:32], call.item[0], b"", chosen=call.chosen)
+            < 2**100
+        )
+
+    quotients = tuple(place for place in scalar_places.OF_THE_CHALLENGE if place.companions)
+    calls = mixture.calls(
+        lambda rng: Course(courses.verification, choose(quotients, rng)), 40, Random(1)
+    )
+    found = narrowing.narrow(next(filter(fails, calls)), fails, lambda: True)
+    assert [aim.describe() for aim in found.course.aims] == [
+        "zeros in bits 100 to 252 of the challenge"
+    ]
