@@ -25,6 +25,7 @@ class Steered(NamedTuple):
     seed: bytes | None = None
     analysis: Analysis = Analysis(0, ())
     degenerate: str = ""  # the value, if one is so special that a library may rule it out
+    is_elusive: bool = False  # it failed, but too few others of its course did to narrow it
 
 
 class Course(NamedTuple):

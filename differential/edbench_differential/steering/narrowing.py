@@ -1,14 +1,16 @@
 """Finding out which of a failing call's chosen bits matter, and who could choose them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from random import Random
 
 from edbench_differential.steering.courses import Course, Steered
 from edbench_differential.steering.patterns import Pattern, ones
 from edbench_differential.steering.places import Aim, Source
 
-# Most faults also need a carry, or some other toss of a coin.
-_TRIES = 12
+# Most faults also need a carry, or some other toss of a coin. So a change to the aims gets as many
+# tries as the unchanged ones took to fail a few times.
+_FAILURES_TO_LEARN_FROM, _FEWEST_TRIES, _MOST_TRIES = 6, 12, 300
 _SMALLEST_INNER_BLOCK = 16
 
 
@@ -26,24 +28,32 @@ def narrow(
     """Leaves to chance all that it can: whole aims, and then ever smaller blocks of bits."""
     rng = Random(repr(failing.item))
 
-    def shown_by(at: int, *pattern: Pattern) -> Steered | None:
+    def failures(course: Course, tries: int) -> Iterator[tuple[int, Steered]]:
+        made = enumerate((course.steer(rng) for _ in range(tries) if in_time()), 1)
+        return ((n, each) for n, each in made if each and not each.degenerate and fails(each))
+
+    learnt = list(islice(failures(failing.course, _MOST_TRIES), _FAILURES_TO_LEARN_FROM))
+    if len(learnt) < _FAILURES_TO_LEARN_FROM:
+        return failing._replace(is_elusive=True)
+    tries = max(_FEWEST_TRIES, learnt[-1][0])
+
+    def shown_by(at: int, *changed: Aim) -> Steered | None:
         make, aims = failing.course
-        changed = (Aim(aims[at].place, each) for each in pattern)
         course = Course(make, (*aims[:at], *changed, *aims[at + 1 :]))
-        made = (course.steer(rng) for _ in range(_TRIES) if in_time())
-        return next((each for each in made if each and not each.degenerate and fails(each)), None)
+        return next((each for _, each in failures(course, tries)), None)
 
     for at in reversed(range(len(failing.course.aims))):
-        failing = shown_by(at) or failing
+        shared = failing.course.aims[at].place.shared
+        failing = shown_by(at) or (shown_by(at, shared) if shared else None) or failing
     for size in (256, 128, 64, 32, 16, 8, 4, 2, 1):
-        for at, aim in enumerate(failing.course.aims):
-            for block in dict.fromkeys(
-                each & aim.pattern.mask for each in _blocks(aim.pattern, size)
-            ):
+        for at, (place, pattern) in enumerate(failing.course.aims):
+            blocks = () if place.shared else _blocks(pattern, size)  # a table has no other bits
+            for block in dict.fromkeys(each & pattern.mask for each in blocks):
                 value, mask = failing.course.aims[at].pattern
                 # Inverted first, since chance alone would often put a few bits back as they were.
-                if mask & block and mask & ~block and shown_by(at, Pattern(value ^ block, mask)):
-                    failing = shown_by(at, Pattern(value, mask & ~block)) or failing
+                inverted = Aim(place, Pattern(value ^ block, mask))
+                if mask & block and mask & ~block and shown_by(at, inverted):
+                    failing = shown_by(at, Aim(place, Pattern(value, mask & ~block))) or failing
     return failing
 
 
@@ -57,6 +67,14 @@ _SENDABLE = {
 
 def reach(calls: Sequence[Steered]) -> str:
     """Whether the fault can show outside the fuzzer, in sentences."""
+    caveat = (
+        " Few other calls with these patterns failed, so the fault needs more than them, and "
+        "perhaps not all of them."
+    )
+    return _who_can_steer(calls) + caveat * any(c.is_elusive and c.course.aims != () for c in calls)
+
+
+def _who_can_steer(calls: Sequence[Steered]) -> str:
     aims = [aim for call in calls for aim in call.course.aims]
     bits = {
         source: sum(a.pattern.size for a in aims if a.place.source == source) for source in Source

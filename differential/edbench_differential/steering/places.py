@@ -54,6 +54,8 @@ class Place:
     # Aims that this one leaves intact, and that are worth putting before it. A solver never adds
     # a pattern of its own, since a finding could not name it.
     companions: tuple["Aim", ...] = ()
+    # If its solutions come from a table: what they all share, which may be what a fault needs.
+    shared: "Aim | None" = None
 
     def aim(self, rng: Random) -> "Aim":
         return Aim(self, self.shape(rng, self.bits).within(self.reach & ones(0, self.bits)))

@@ -9,8 +9,8 @@ from random import Random
 from edbench_differential.oracle import curve
 from edbench_differential.oracle.curve import L
 from edbench_differential.steering.patterns import Pattern, ones
-from edbench_differential.steering.places import Place, Source, setting
-from edbench_differential.steering.scalar_places import digest_of
+from edbench_differential.steering.places import Aim, Place, Solver, Source, setting
+from edbench_differential.steering.scalar_places import OF_THE_NONCE, OF_THE_SECRET, digest_of
 
 
 @cache
@@ -37,5 +37,12 @@ def _digest(pattern: Pattern, rng: Random) -> int | None:
     return scalar and digest_of(scalar % L, rng)
 
 
-PUBLIC_KEY = Place("the public key", Source.SECRET, 255, _shape, setting("secret", _scalar), 4, 1)
-R = Place("R", Source.SECRET, 255, _shape, setting("nonce_digest", _digest), 2, 1)
+def _searched(name: str, field: str, solver: Solver[int], weight: float, shared: Aim) -> Place:
+    return Place(name, Source.SECRET, 255, _shape, setting(field, solver), weight, 1, shared=shared)
+
+
+# The search began at 2^254.
+_HIGH_SECRET = Aim(OF_THE_SECRET[0], Pattern(2**254, ones(64, 254)))
+_HIGH_NONCE = Aim(OF_THE_NONCE[0], Pattern(2**254 % L, ones(64, 252)))
+PUBLIC_KEY = _searched("the public key", "secret", _scalar, 4, _HIGH_SECRET)
+R = _searched("R", "nonce_digest", _digest, 2, _HIGH_NONCE)

@@ -277,3 +277,44 @@ def test_a_fault_in_a_remainder_is_not_blamed_on_its_quotient():
     assert [aim.describe() for aim in found.course.aims] == [
         "zeros in bits 100 to 252 of the challenge"
     ]
+
+
+@pytest.mark.parametrize(
+    ("place", "name", "pattern"),
+    [
+        (rare_points.R, "the nonce", Pattern(-1, ones(128, 192))),
+        (rare_points.PUBLIC_KEY, "the secret scalar a", Pattern(0, ones(128, 192))),
+        (rare_points.R, "R", next(iter(rare_points.table().values()))),
+    ],
+    ids=["nonce", "secret", "point"],
+)
+def test_a_searched_point_is_told_from_its_scalar(place, name, pattern):
+    def fails(call):
+        return pattern.fits(values_in(call)[name])
+
+    call = Course(courses.signing, (Aim(place, next(iter(rare_points.table().values()))),)).steer(
+        Random(1)
+    )
+    found = narrowing.narrow(call, fails, lambda: True)
+    assert [aim.describe() for aim in found.course.aims] == [f"{pattern.describe()} of {name}"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fault_that_seldom_shows_keeps_no_aim_that_it_does_not_need(seed):
+    def fails(call):
+        s = to_int(call.item.signature[32:])
+        return s % 2**8 == 0 and call.item.signature[0] < 12
+
+    s, y = scalar_places.OF_S[0], field_places.OF_THE_KEY[0]
+    aims = Aim(s, Pattern(0, ones(0, 8))), Aim(y, Pattern(0, ones(64, 128)))
+    calls = mixture.calls(lambda _: Course(courses.verification, aims), 100, Random(seed))
+    found = narrowing.narrow(next(filter(fails, calls)), fails, lambda: True)
+    assert [aim.place for aim in found.course.aims] == [s]
+
+
+def test_a_fault_that_the_aims_do_not_explain_is_said_to_need_more():
+    (call,) = mixture.calls(mixture.with_a_steered_s, 1, Random(1))
+    found = narrowing.narrow(call, lambda other: other.item == call.item, lambda: True)
+    assert found.item == call.item
+    assert "needs more than them" in narrowing.reach([found])
+    assert "needs more than them" not in narrowing.reach([call])
