@@ -65,13 +65,16 @@ class Lane:
 
 
 def _without_likely_faults(rules: Rules) -> Rules:
-    """These have to be declared: malleability, and a blocklist with most but not all of the eight
-    points of small order."""
+    """These have to be declared: malleability, a blocklist with most but not all of the eight
+    points of small order, and refusing most but not all of their non-canonical encodings."""
     changes: dict[str, object] = {"s_below": "L"}
     points = {curve.encode(point).hex() for point in curve.torsion()}
+    aliases = {each.hex() for point in curve.torsion() for each in curve.encodings(point)} - points
     for name, refused in (("a", rules.refused_a), ("r", rules.refused_r)):
         if len(points) / 2 < len(points & {*refused}) < len(points):
             changes |= {f"small_order_{name}": "reject", f"refused_{name}": ()}
+        elif {*refused} < aliases and len(refused) > len(aliases) / 2:
+            changes |= {f"noncanonical_{name}": "reject", f"refused_{name}": ()}
     return rules.model_copy(update=changes)
 
 

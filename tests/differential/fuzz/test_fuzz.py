@@ -54,6 +54,7 @@ def test_the_list_of_faults_is_what_the_wrapper_has():
         ("s-skips-byte-9", "wrong-", 1, "differs from L in byte 9"),
         ("r-skips-one-bit", "wrong-accept", 1, "R wrong in bit 46 only; an empty message"),
         ("blocklist-one-key", "wrong-accept", 1, r"the key has small order.*c717.*fa"),
+        ("canonical-minus-one", "wrong-accept", 1, r"not canonical.*A = ecff.*ffff"),
         ("short-overread", "crash", 1, r"sm at the end of readable memory, smlen = \d+"),
         ("overrun-sign", "stray-write", 1, r"wrote to sm\[125\].* 61 bytes"),
         ("overlap-sign-forwards", "bad-output", 1, "m = sm; a message of 65 bytes"),
