@@ -47,6 +47,7 @@ def _work(reports: Iterator[Report], pipe: Connection) -> None:
     lifetime.die_with_parent()
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
         try:
+            interrupts.release()
             for report in reports:
                 pipe.send(report)
             pipe.send(None)
@@ -68,8 +69,12 @@ def _reports(worker: Worker, settings: Settings, jobs: int) -> Generator[Report,
             receiver, sender = context.Pipe(duplex=False)
             reports = worker.run(numbers, deadline, settings.shard.opening)
             process = context.Process(target=_work, args=(reports, sender))
-            process.start()
-            processes.append(process)
+            interrupts.hold()
+            try:
+                process.start()
+                processes.append(process)
+            finally:
+                interrupts.release()
             sender.close()
             pipes.append(receiver)
         while pipes:

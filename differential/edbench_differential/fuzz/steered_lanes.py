@@ -60,6 +60,8 @@ def _why_not(subject: Subject) -> str:
     if impl.manifest.command:
         return "its runner has no programmable hash"
     advice = "" if impl.is_built_in else ", whose functions an impl.toml can name under `digests`"
+    if impl.has_manifest and not impl.is_built_in:
+        advice += '. If it uses the harness\'s, declare sha512 = "shared"'
     return f"it has its own SHA-512{advice}"
 
 

@@ -5,6 +5,7 @@ import threading
 from types import FrameType
 
 _requested = threading.Event()
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def _interrupt(_number: int, _frame: FrameType | None) -> None:
@@ -21,8 +22,17 @@ def install() -> None:
 
 def ignore() -> None:
     """For a process that is already ending, where an interrupt would only print a traceback."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in _SIGNALS:
         signal.signal(number, signal.SIG_IGN)
+
+
+def hold() -> None:
+    """Across a fork, until each side is ready for an interrupt and calls `release`."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
+
+
+def release() -> None:
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _SIGNALS)
 
 
 def check() -> None:

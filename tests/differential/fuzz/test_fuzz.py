@@ -121,3 +121,14 @@ def test_one_fault_is_one_finding_and_replay_shows_the_fix(tmp_path):
         assert tags - {"skipped"} == {"testsuites", "testsuite", "testcase", "failure"}
         assert int(root.get("failures")) == len(root.findall(".//failure"))
         assert any(re.search("S (is not below|>=) L", each.text) for each in root.iter("failure"))
+
+
+def test_a_worker_that_is_stopped_as_it_starts_prints_no_traceback(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal\n"
+        "os.register_at_fork(after_in_child=lambda: os.kill(os.getpid(), signal.SIGTERM))\n"
+    )
+    options = ("--impl", "ref10", "--no-sanitize", "--no-steer", "--seconds", 1)
+    done = edbench("fuzz", *options, cwd=tmp_path, PYTHONPATH=str(tmp_path))
+    assert done.returncode == 2 and "a fuzzing process died" in done.stderr
+    assert "KeyboardInterrupt" not in done.stderr

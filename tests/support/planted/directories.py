@@ -11,7 +11,9 @@ from folders import copy_of_peer
 from planted.catalogue import HERE
 
 FAULTS_DIR = HERE.parent / "faults"
-_BATCH_MANIFEST = 'name = "candidate"\napi = "supercop"\ncapabilities = ["batch"]\n'
+_BATCH_MANIFEST = (
+    'name = "candidate"\napi = "supercop"\nsha512 = "shared"\ncapabilities = ["batch"]\n'
+)
 _STRICT_S = """
 static int s_too_big(const unsigned char *s) {
   unsigned char wide[64] = {0};

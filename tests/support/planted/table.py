@@ -24,7 +24,7 @@ from planted import directories
 from planted.catalogue import FAULTS, RULES, Fault
 
 # A hang ends the run anyway.
-_FINDING = re.compile(r"^warning: candidate on (?!.* hung )", re.MULTILINE)
+_FINDING = re.compile(r"^warning: candidate on \w+: (?!.* hung )", re.MULTILINE)
 
 
 def with_fault(subject, fault):
