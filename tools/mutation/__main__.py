@@ -87,14 +87,15 @@ def _run(
         with tempfile.TemporaryDirectory(prefix="edbench-mutants-") as scratch:
             folder = Path(scratch)
             correct = peer.build(peer.unchanged(chosen[0]), folder / "correct")
-            random = list(trials.random_scripts(correct, folder, calls))
-            bench = Bench(peer, random, trials.wycheproof_script(correct, folder), calls, wanted)
+            bench = Bench(peer, [], trials.wycheproof_script(correct, folder), calls, wanted)
             for mutant in chosen:
                 row = rows[mutant.name]
                 if row.equivalent != "same machine code":
                     row.equivalent = why_equivalent(mutant)
                 for trial in wanted if again else ():
                     setattr(row, trial, "")
+            if any("random" in bench.owed(rows[mutant.name]) for mutant in chosen):
+                bench.random.extend(trials.random_scripts(correct, folder, calls))
             pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
             owing = (m for m in chosen if bench.owed(rows[m.name]))
             try:
