@@ -132,3 +132,9 @@ def test_a_worker_that_is_stopped_as_it_starts_prints_no_traceback(tmp_path):
     done = edbench("fuzz", *options, cwd=tmp_path, PYTHONPATH=str(tmp_path))
     assert done.returncode == 2 and "a fuzzing process died" in done.stderr
     assert "KeyboardInterrupt" not in done.stderr
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("write", [directories.ours, directories.strict_ref10])
+def test_the_correct_directories_of_the_planted_table_build(build_subject, write, tmp_path):
+    assert build_subject(write(tmp_path / "candidate"), cflags="-O0").entry.status == "ok"

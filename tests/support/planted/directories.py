@@ -73,6 +73,6 @@ def strict_ref10(folder):
 def ours(folder):
     """The wrapper of ../faults, which has no fault unless one is chosen."""
     shutil.copytree(IMPLS_DIR / "ours" / "src", folder)
-    for path in (IMPLS_DIR / "ours" / "include" / "edb25519.h", *FAULTS_DIR.glob("*.[ch]")):
+    for path in (*(IMPLS_DIR / "ours" / "include").glob("*.h"), *FAULTS_DIR.glob("*.[ch]")):
         shutil.copy(path, folder)
     return folder
