@@ -8,12 +8,15 @@ from hypothesis import strategies as st
 
 from edbench.run import announce_failures
 from edbench_differential.check.run import run_checks
+from edbench_differential.fuzz import campaign
+from edbench_differential.fuzz.lanes import make_lanes
 from edbench_harness import catalog
 from edbench_harness.base.paths import IMPLS_DIR
 from edbench_harness.base.progress import Progress
 from edbench_harness.results.verdicts import has_only_known_faults, passes
 from edbench_harness.session import Selection, prepare
 from edbench_harness.spec.acceptance import VersionRange
+from folders import user_folder
 
 versions = st.lists(st.integers(0, 11), min_size=3, max_size=3)
 
@@ -75,3 +78,18 @@ def test_another_version_or_another_finding_is_not_excused(tmp_path, span, match
     )
     (entry,) = checked(catalog.resolve((str(tmp_path),)).choices[0].implementation).results.entries
     assert (entry.status, has_only_known_faults(entry)) == ("failed", known), entry.reason
+
+
+@pytest.mark.parametrize(("matching", "excused"), [("^fuzz: .*5 bytes", True), ("6 bytes", False)])
+def test_the_fuzzer_excuses_only_a_declared_fault(tmp_path, matching, excused):
+    folder = user_folder(tmp_path / "mine", verify="if (mlen == 5) abort();")
+    fault = f'faults = [{{ kind = "crash", matching = "{matching}", note = "So it is." }}]\n'
+    (folder / "impl.toml").write_text(fault + (folder / "impl.toml").read_text())
+    selection = Selection(impls=(str(folder),))
+    with prepare(selection) as session:
+        lanes = make_lanes(session, selection, False, Progress())
+        campaign.fuzz(lanes, campaign.Settings(1, tmp_path, cycles=1), Progress())
+    (subject,) = session.subjects
+    assert subject.entry.fuzz.findings and not session.excuses(subject)
+    session.named.clear()
+    assert session.excuses(subject) == excused

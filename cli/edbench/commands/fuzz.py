@@ -90,7 +90,8 @@ def command(
             )
         return Outcome(
             ran=totals.cases > 0,
-            found=Verdict.FAIL in map(fuzz_verdict, session.results.entries),
+            found=Verdict.FAIL
+            in (fuzz_verdict(s.entry) for s in session.subjects if not session.excuses(s)),
             document=partial(fuzz_document, session.results),
             remarks=remarks,
             exports=[partial(write_atomically, junit, fuzz_junit(session))] if junit else [],

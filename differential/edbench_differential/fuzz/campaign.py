@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import cast
 
+from edbench_differential.check.examination import known_fault
 from edbench_differential.fuzz.lanes import Lane, choose_stand_in
 from edbench_differential.fuzz.schedule import CYCLE, KINDS, Shard
 from edbench_differential.fuzz.worker import Assumed, Found, Report, Tally, Worker
@@ -155,9 +156,11 @@ class _Ledger:
 
     def note(self, found: Found) -> str | None:
         entry, finding = self._entries[found.lane], found.finding
+        manifest = self._lanes[found.lane].subject.implementation.manifest
+        known = known_fault(manifest, finding.kind, "fuzz", finding.sentence)
         # One that needs no chosen hash says more, so it is news even after one that did.
-        key = (id(entry), found.cause, finding.needs_chosen_hash)
-        if self._seen & {key, (*key[:2], False)}:
+        key = (id(entry), found.cause, bool(known), finding.needs_chosen_hash)
+        if self._seen & {key, (*key[:3], False)}:
             return None
         self._seen.add(key)
         self.last_news = time.monotonic()
@@ -170,6 +173,7 @@ class _Ledger:
                 file=str(path),
                 seconds=seconds,
                 witness=finding.calls[-1].witness(),
+                declared=known.note if known else None,
             )
         )
         entry.status, entry.reason = "failed", entry.reason or finding.sentence

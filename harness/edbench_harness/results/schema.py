@@ -151,6 +151,7 @@ class FuzzFinding(BaseModel):
     file: str
     seconds: float  # into the run
     witness: dict[str, str] = Field(default_factory=dict)  # field name to hex; long ones are cut
+    declared: str | None = None  # the manifest's note, if it is a known fault
 
 
 class FuzzSummary(BaseModel):

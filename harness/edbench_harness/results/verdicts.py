@@ -29,8 +29,9 @@ def passes(entry: Entry) -> bool:
 
 
 def has_only_known_faults(entry: Entry) -> bool:
-    findings = entry.check.findings if entry.check else []
-    return bool(findings) and all(finding.declared for finding in findings)
+    known = [finding.declared for finding in entry.check.findings] if entry.check else []
+    known += [finding.declared is not None for finding in entry.fuzz.findings] if entry.fuzz else []
+    return bool(known) and all(known)
 
 
 def check_verdict(entry: Entry, passes: Callable[[Entry], bool] = passes) -> Verdict:

@@ -64,6 +64,8 @@ def fuzz_document(results: Results) -> Document:
                 table.notes += Topic.CAVEAT.notes(_steering_notes(entry.shown, entry.fuzz))
                 for found in entry.fuzz.findings:
                     table.notes.append(Topic.FINDING.note(f"FINDING {entry.shown}: {found.text}"))
+                    if found.declared is not None:
+                        table.notes.append(Topic.FINDING.note(f"A known fault. {found.declared}"))
                     table.notes += notes.witness_notes(found.witness)
                     table.notes.append(
                         Topic.FINDING.note(
