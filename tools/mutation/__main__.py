@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from fnmatch import fnmatch
@@ -26,10 +27,10 @@ class Bench(NamedTuple):
     """What the mutants of one peer are tried on."""
 
     peer: Peer
-    random: list[trials.Script]
     wycheproof: trials.Script
     calls: int
     wanted: tuple[str, ...]
+    random: Sequence[trials.Script] = ()  # slow to make, so only if a mutant is owed them
 
     def owed(self, row: Row) -> list[str]:
         """An equivalent mutant gets only the cheap trials, as a check on the argument."""
@@ -87,7 +88,7 @@ def _run(
         with tempfile.TemporaryDirectory(prefix="edbench-mutants-") as scratch:
             folder = Path(scratch)
             correct = peer.build(peer.unchanged(chosen[0]), folder / "correct")
-            bench = Bench(peer, [], trials.wycheproof_script(correct, folder), calls, wanted)
+            bench = Bench(peer, trials.wycheproof_script(correct, folder), calls, wanted)
             for mutant in chosen:
                 row = rows[mutant.name]
                 if row.equivalent != "same machine code":
@@ -95,7 +96,7 @@ def _run(
                 for trial in wanted if again else ():
                     setattr(row, trial, "")
             if any("random" in bench.owed(rows[mutant.name]) for mutant in chosen):
-                bench.random.extend(trials.random_scripts(correct, folder, calls))
+                bench = bench._replace(random=list(trials.random_scripts(correct, folder, calls)))
             pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
             owing = (m for m in chosen if bench.owed(rows[m.name]))
             try:

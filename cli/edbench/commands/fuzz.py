@@ -88,10 +88,10 @@ def command(
                 f"Seed {seed}: {totals.cases:,} cases in {totals.seconds:.0f} s, "
                 f"{rate:,.0f} a second on each of {totals.jobs} cores."
             )
+        verdicts = [fuzz_verdict(s.entry) for s in session.subjects if not session.excuses(s)]
         return Outcome(
             ran=totals.cases > 0,
-            found=Verdict.FAIL
-            in (fuzz_verdict(s.entry) for s in session.subjects if not session.excuses(s)),
+            found=Verdict.FAIL in verdicts,
             document=partial(fuzz_document, session.results),
             remarks=remarks,
             exports=[partial(write_atomically, junit, fuzz_junit(session))] if junit else [],

@@ -25,7 +25,7 @@ class Steered(NamedTuple):
     seed: bytes | None = None
     analysis: Analysis = Analysis(0, ())
     degenerate: str = ""  # the value, if one is so special that a library may rule it out
-    is_elusive: bool = False  # it failed, but too few others of its course did to narrow it
+    caveat: str = ""  # why the aims of a failing call may not be just what the fault needs
 
 
 class Course(NamedTuple):

@@ -12,6 +12,11 @@ from edbench_differential.steering.places import Aim, Source
 # tries as the unchanged ones took to fail a few times.
 _FAILURES_TO_LEARN_FROM, _FEWEST_TRIES, _MOST_TRIES = 6, 12, 300
 _SMALLEST_INNER_BLOCK = 16
+_ELUSIVE = (
+    "Few other calls with these patterns failed, so the fault needs more than them, and perhaps "
+    "not all of them."
+)
+_CUT_SHORT = "The time to narrow these patterns ran out, so the fault may need others, or fewer."
 
 
 def _blocks(pattern: Pattern, size: int) -> Iterator[int]:
@@ -34,7 +39,7 @@ def narrow(
 
     learnt = list(islice(failures(failing.course, _MOST_TRIES), _FAILURES_TO_LEARN_FROM))
     if len(learnt) < _FAILURES_TO_LEARN_FROM:
-        return failing._replace(is_elusive=True)
+        return failing._replace(caveat=_ELUSIVE if in_time() else _CUT_SHORT)
     tries = max(_FEWEST_TRIES, learnt[-1][0])
 
     def shown_by(at: int, *changed: Aim) -> Steered | None:
@@ -54,7 +59,7 @@ def narrow(
                 inverted = Aim(place, Pattern(value ^ block, mask))
                 if mask & block and mask & ~block and shown_by(at, inverted):
                     failing = shown_by(at, Aim(place, Pattern(value, mask & ~block))) or failing
-    return failing
+    return failing if in_time() else failing._replace(caveat=_CUT_SHORT)
 
 
 _SENDABLE = {
@@ -67,11 +72,8 @@ _SENDABLE = {
 
 def reach(calls: Sequence[Steered]) -> str:
     """Whether the fault can show outside the fuzzer, in sentences."""
-    caveat = (
-        " Few other calls with these patterns failed, so the fault needs more than them, and "
-        "perhaps not all of them."
-    )
-    return _who_can_steer(calls) + caveat * any(c.is_elusive and c.course.aims != () for c in calls)
+    caveats = dict.fromkeys(call.caveat for call in calls if call.caveat and call.course.aims)
+    return " ".join([_who_can_steer(calls), *caveats])
 
 
 def _who_can_steer(calls: Sequence[Steered]) -> str:

@@ -69,12 +69,16 @@ def _limbs(rng: Random, bits: int, span: int) -> Limbs:
     ]
 
 
+def _offset_from(halves: int, offset: int) -> Callable[[int], int]:
+    """A limb's value, given its width: so far from zero, or from the middle."""
+    return lambda width: ((halves << width - 1) + offset) % (1 << width)
+
+
 def _limb_value(rng: Random) -> Callable[[int], int]:
-    """At or near zero, all ones, or the middle, where signed limbs carry. It takes the width."""
+    """At or near zero, all ones, or the middle, where signed limbs carry."""
     halves = rng.choice((0, 0, 0, 0, 1))
     offset = rng.choice((0, 0, 0, rng.choice(_OFFSETS), rng.getrandbits(rng.randint(1, 12))))
-    offset ^= -rng.getrandbits(1)
-    return lambda width: ((halves << width - 1) + offset) % (1 << width)
+    return _offset_from(halves, offset ^ -rng.getrandbits(1))
 
 
 def _filled(limbs: Limbs, values: list[Callable[[int], int]]) -> Pattern:
@@ -120,9 +124,7 @@ def _all_but_one(rng: Random, limbs: Limbs) -> Pattern:
     """A comparison that overlooks one limb takes it for the modulus, or for a limit of rounding."""
     chosen = rng.sample(limbs, max(len(limbs) - 1, 1))
     halves, offset = rng.choice(((0, 0), (0, -1), (0, -1), (1, 0), (1, -1)))
-    return _filled(
-        chosen, [lambda width: ((halves << width - 1) + offset) % (1 << width)] * len(chosen)
-    )
+    return _filled(chosen, [_offset_from(halves, offset)] * len(chosen))
 
 
 _FILLS = (_run, _run, _two_runs, _adjacent_limbs, _most_limbs, _most_limbs, _all_but_one)

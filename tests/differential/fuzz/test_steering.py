@@ -318,3 +318,12 @@ def test_a_fault_that_the_aims_do_not_explain_is_said_to_need_more():
     assert found.item == call.item
     assert "needs more than them" in narrowing.reach([found])
     assert "needs more than them" not in narrowing.reach([call])
+
+
+@pytest.mark.parametrize("tries_in_time", [0, 3, 6])
+def test_narrowing_that_runs_out_of_time_says_so_and_blames_nothing_else(tries_in_time):
+    (call,) = mixture.calls(mixture.with_a_steered_s, 1, Random(1))
+    clock = iter(range(tries_in_time))
+    found = narrowing.narrow(call, lambda _: True, lambda: next(clock, None) is not None)
+    assert "ran out" in narrowing.reach([found])
+    assert "needs more than them" not in narrowing.reach([found])
