@@ -31,7 +31,7 @@ _MOVES = {
         "emulation": "measure.emulation",
         "emulation.accuracy": "results.accuracy",
         "emulation.counting": "measure.emulation.counting",
-        "emulation.plugin": "measure.emulation.plugin",
+        "emulation.plugin": "build.plugin",
         "emulation.tracer": "measure.emulation.tracer",
         "errors": "base.errors",
         "files": "base.files",

@@ -1,12 +1,13 @@
 /* A QEMU plugin that passes the trace of each marked call to its consumers, and then writes one
  * line for the call. The guest has one thread. Options: out=FILE program=ELF, and then either
- * [model=CORE] or leak=on [routines=:ADDRESS...] [recording=FILE recorded=CALL]. A guest without
- * system calls cannot greet the plugin, and needs marker=ADDRESS glue_start=ADDRESS
- * glue_end=ADDRESS. */
+ * [model=CORE] or leak=on [routines=:ADDRESS...] [slow=:MASK:VALUE...] [recording=FILE
+ * recorded=CALL]. A guest without system calls cannot greet the plugin, and needs marker=ADDRESS
+ * glue_start=ADDRESS glue_end=ADDRESS. With aligned=on, the plugin does only alignment.c's job. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "../runner/linux/marker.h"
+#include "alignment.h"
 #include "qemu_api.h"
 #include "trace.h"
 
@@ -147,6 +148,10 @@ EXPORTED int qemu_plugin_install(uint64_t plugin, const qemu_description *qemu, 
         (void)fprintf(stderr, "unknown plugin API %d\n", api);
         return 1;
     }
+    if (*option("aligned=", argc, argv) != '\0') {
+        qemu_plugin_register_vcpu_tb_trans_cb(plugin, watch_alignment QEMU_CONTEXT(NULL));
+        return 0;
+    }
     output = fopen(option("out=", argc, argv), "ae");
     if (output == NULL) {
         perror("the edbench plugin cannot write its counts");
@@ -166,8 +171,7 @@ EXPORTED int qemu_plugin_install(uint64_t plugin, const qemu_description *qemu, 
             return 1;
         }
         consumers[consumer_count++] = hasher;
-        consumers[consumer_count++] = divisions(qemu->target, option("program=", argc, argv),
-                                                option("routines=", argc, argv));
+        consumers[consumer_count++] = latency(qemu->target, option("program=", argc, argv), option("routines=", argc, argv), option("slow=", argc, argv));
     } else if (*model != '\0') {
         const consumer *core = start_core(model, qemu->target, option("program=", argc, argv));
         if (core == NULL) {

@@ -48,6 +48,7 @@ void qemu_plugin_register_vcpu_tb_exec_cb(qemu_block *translated, qemu_on_execut
                                           int registers, void *context);
 void qemu_plugin_register_vcpu_mem_cb(qemu_instruction *translated, qemu_on_access *callback,
                                       int registers, int directions, void *context);
+unsigned qemu_plugin_mem_size_shift(uint32_t access);
 uint64_t qemu_plugin_tb_vaddr(const qemu_block *translated);
 size_t qemu_plugin_tb_n_insns(const qemu_block *translated);
 qemu_instruction *qemu_plugin_tb_get_insn(const qemu_block *translated, size_t index);

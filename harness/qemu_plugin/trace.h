@@ -56,7 +56,7 @@ extern const core_model *core_models;
 
 /* Ends a file in cores/, and adds its model to the list when the plugin is loaded. */
 #define CORE_MODEL(name, start)                                     \
-    __attribute__((constructor)) static void add_core_model(void) { \
+    __attribute__((constructor)) static void add_##start(void) { \
         static core_model model;                                    \
         model = (core_model){(name), (start), core_models};         \
         core_models = &model;                                       \
@@ -66,8 +66,9 @@ extern const core_model *core_models;
  * `recording`, unless that is "". NULL if the file cannot be made. */
 const consumer *fingerprint(const char *recording, uint64_t recorded);
 
-/* `routine_list` has ":ADDRESS" for each routine that divides in software. */
-const consumer *divisions(const char *target, const char *program, const char *routine_list);
+/* `routine_list` has ":ADDRESS" for each routine that divides in software, and `slow_list` has
+ * ":MASK:VALUE" for each further kind of instruction to report. */
+const consumer *latency(const char *target, const char *program, const char *routine_list, const char *slow_list);
 
 /* Zeroed memory. Ends the process if there is none. */
 void *allocate(size_t size);

@@ -244,7 +244,7 @@ class Worker:
             sentence=sentence(reproducer, lane.backend),
             name=lane.subject.implementation.name,
             impl=lane.impl_word,
-            arch=lane.subject.target.name,
+            arch=lane.subject.target.word,
             backend=lane.backend,
             cc=lane.selection.cc,
             cflags=lane.selection.cflags,

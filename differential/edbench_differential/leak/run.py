@@ -22,7 +22,12 @@ from edbench_harness.base.jobs import parallel_map
 from edbench_harness.base.progress import Progress, WithoutWarnings
 from edbench_harness.measure.emulation.emulators import provide_emulators
 from edbench_harness.results import EVERY_IMPLEMENTATION, Entry, LeakCheck
-from edbench_harness.results.verdicts import LeakVerdict, joint_leak_verdict, unchecked_operations
+from edbench_harness.results.verdicts import (
+    DIVISIONS,
+    LeakVerdict,
+    joint_leak_verdict,
+    unchecked_operations,
+)
 from edbench_harness.session import Selection, Session, prepare, rebuilding
 from edbench_harness.session.backends import require_backend
 from edbench_harness.session.session import Cause
@@ -197,7 +202,7 @@ def _emulated(
     """For each, its counterpart under QEMU, or why there is none."""
     found: dict[Subject, Subject | str] = {s: _why_not_emulated(s) or s for s in subjects}
     if native := [s for s in subjects if found[s] is s and not s.emulated]:
-        archs = tuple(dict.fromkeys(subject.target.name for subject in native))
+        archs = tuple(dict.fromkeys(subject.target.word for subject in native))
         quiet = WithoutWarnings(progress, ", for QEMU")
         with prepare(replace(selection, archs=archs, emulate=True), quiet) as twins:
             found |= {subject: _twin(subject, twins) for subject in native}
@@ -234,7 +239,7 @@ def _gaps(entry: Entry) -> set[str]:
     own = (entry.build.backend if entry.build else "", _THIS_CPU)
     gaps = {op for backend in own for op in unchecked_operations(entry.leaks, backend) or ()}
     unrun = any((each.backend, each.verdict) == (_THIS_CPU, "not_run") for each in entry.leaks)
-    return gaps | ({f"{_THIS_CPU} path"} if unrun else set())
+    return gaps - {DIVISIONS} | ({f"{_THIS_CPU} path"} if unrun else set())
 
 
 def _note_unmet(session: Session, asked: Sequence[Check], needed: Sequence[Check]) -> None:

@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -21,6 +21,7 @@ __all__ = [
     "describe_problems",
     "load_json",
     "load_toml",
+    "read_toml",
     "tomllib",
     "versioned",
 ]
@@ -49,11 +50,16 @@ def describe_problems(error: ValidationError, most: int = 3) -> str:
     return "; ".join(problems)
 
 
-def load_toml(path: Path, record_type: type[RecordT]) -> RecordT:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return record_type.model_validate(tomllib.loads(read_text(path, MANIFEST_LIMIT)))
+        return tomllib.loads(read_text(path, MANIFEST_LIMIT))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise EdbenchError(f"{path}: not valid TOML: {error}") from error
+
+
+def load_toml(path: Path, record_type: type[RecordT]) -> RecordT:
+    try:
+        return record_type.model_validate(read_toml(path))
     except ValidationError as error:
         raise EdbenchError(f"{path}: {describe_problems(error)}") from error
 

@@ -32,7 +32,7 @@ def _commands(recipe: FromSource, toolchain: Toolchain, prefix: Path) -> list[li
 
     def expand(word: str) -> tuple[str, ...]:
         if word == "{arch_options}":
-            return recipe.arch_options.get(target.name, ())
+            return recipe.arch_options.get(target.known_as, ())
         return (re.sub(r"\{(\w+)\}", lambda match: values[match[1]], word),)
 
     return [[part for word in command for part in expand(word)] for command in recipe.commands]
@@ -83,7 +83,7 @@ def library_from_source(
 ) -> Fetched:
     """A build takes minutes, so unless it is `requested` only a cached one will do."""
     lacking = f"Debian has no {name} package for {target.name}"
-    if recipe.arch_options and target.name not in recipe.arch_options:
+    if recipe.arch_options and target.known_as not in recipe.arch_options:
         raise NotApplicableError(
             f"{lacking}, and its manifest has no from_source.arch_options.{target.name}"
         )
@@ -96,7 +96,7 @@ def library_from_source(
     own_copy = fetch(name, recipe.source, override) if override else None
     identity = (recipe.model_dump(), toolchain.fingerprint, own_copy and own_copy.description)
     entry = cache_folder("libraries", f"{name}-{target.name}", *identity)
-    options = recipe.arch_options.get(target.name, ())
+    options = recipe.arch_options.get(target.known_as, ())
     if built := _read_entry(entry, toolchain, options):
         return built
     if not requested:

@@ -30,8 +30,8 @@ from edbench_harness.build.toolchain import Toolchain
 
 _STATUS_MARK = "\x01"
 _IMAGE_DIR = RUNNER_DIR / "baremetal"
-_IMAGE_SOURCES = ("start.c", "faults.c", "newlib.c", "timers.c")
-_IMAGE_FLAGS = ("-nostartfiles", "--specs=nosys.specs", "-T", str(_IMAGE_DIR / "image.ld"))
+_IMAGE_FLAGS = ("-nostartfiles", "-T", str(_IMAGE_DIR / "image.ld"))
+_FAILING_SYSTEM_CALLS = {"newlib": ("--specs=nosys.specs",), "picolibc": ()}
 
 
 def _quoted(words: Iterable[object]) -> str:
@@ -92,7 +92,9 @@ class Plan:
         port = [_IMAGE_DIR / "semihosting.c", RUNNER_DIR / "linux" / "marker.c"]
         if board := self.toolchain.board:
             port = [_IMAGE_DIR / "serial.c", _IMAGE_DIR / "packets.c", board.source]
-        return [*core, *(_IMAGE_DIR / name for name in _IMAGE_SOURCES), *port]
+        image = self.toolchain.target.image
+        common = (_IMAGE_DIR / f"{name}.c" for name in ("start", "faults", image.libc, "timers"))
+        return [*core, *common, *sorted(_IMAGE_DIR.glob(f"{image.startup}/*.c")), *port]
 
     def compile_core(self, flags: Sequence[str]) -> list[str]:
         # Link-time optimisation would merge the runner's own code with the calls that it measures,
@@ -100,11 +102,14 @@ class Plan:
         flags = [*flags, "-fno-lto"]
         if board := self.toolchain.board:
             flags = [*flags, f"-iquote{_IMAGE_DIR}", f"-DEDBENCH_BAUD={board.baud}"]
+        elif (target := self.toolchain.target).bare_metal:
+            flags += [f"-DEDBENCH_FLASH={target.image.flash}", f"-DEDBENCH_RAM={target.image.ram}"]
         return self.compile("core", self.core_sources(), flags)
 
     def link_runner(self, output: str, inputs: Sequence[str], flags: Sequence[str]) -> str:
-        image = _IMAGE_FLAGS if self.toolchain.target.bare_metal else ()
-        return self.link(output, inputs, [*image, *flags])
+        if (target := self.toolchain.target).bare_metal:
+            flags = [*_IMAGE_FLAGS, *_FAILING_SYSTEM_CALLS[target.image.libc], *flags]
+        return self.link(output, inputs, flags)
 
     def compile_implementation(self, recipe: Recipe) -> list[str]:
         """What to link, after the object that calls it."""

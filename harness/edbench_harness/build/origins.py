@@ -32,7 +32,7 @@ def _needs_building(choice: Choice, target: Target) -> bool:
     if manifest.from_source is None:
         return manifest.cargo is not None
     unpackaged = manifest.source is None or (target.debian is None and not target.is_native)
-    return unpackaged or target.name in manifest.from_source.arch_options
+    return unpackaged or target.known_as in manifest.from_source.arch_options
 
 
 def fetch_for(choice: Choice, target: Target, override: Path | None, progress: Progress) -> Fetched:
@@ -50,7 +50,7 @@ def fetch_for(choice: Choice, target: Target, override: Path | None, progress: P
         )
     assert source
     if isinstance(source, System) and override is None:
-        libraries = choice.implementation.settings(target.name).libraries
+        libraries = choice.implementation.settings(target.known_as).libraries
         if target.is_native:
             return installed_library(name, source, libraries, target)
         return foreign_library(name, source, libraries, _debian_architecture(manifest, target))
@@ -75,8 +75,8 @@ def fetch_sources(
         for target in targets
         for choice in sorted(choices, key=lambda choice: choice.by_name)
         if choice.implementation.manifest.needs_fetching
-        and choice.is_wanted_on(target.name)
-        and choice.implementation.supports(target.name)
+        and choice.is_wanted_on(target.known_as)
+        and choice.implementation.supports(target.known_as)
         and not choice.implementation.why_not_for(target)
     }
     known = {choice.implementation.source_name for choice in choices}

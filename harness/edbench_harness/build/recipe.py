@@ -106,7 +106,7 @@ def make_recipe(impl: Implementation, fetched: Fetched | None, toolchain: Toolch
     manifest = impl.manifest
     if manifest.cargo and toolchain.static:
         raise NotApplicableError(ONLY_THIS_CPU)
-    settings = impl.settings(toolchain.target.name)
+    settings = impl.settings(toolchain.target.known_as)
     sources = _expand(settings.sources, impl.folder, fetched)
     includes = _expand(settings.include, impl.folder, fetched)
     for source in sources:

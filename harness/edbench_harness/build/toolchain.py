@@ -11,7 +11,7 @@ from pathlib import Path
 from edbench_harness.base import system_packages
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.files import content_hash
-from edbench_harness.spec.targets import Target
+from edbench_harness.spec.targets import TARGETS, Target
 
 DEFAULT_COMPILER = "gcc"
 # Not -march=native: with gcc 12 on AMD Zen that halves the speed of ref10 and Monocypher.
@@ -19,7 +19,9 @@ DEFAULT_FLAGS = "-O3"
 SWEEP = tuple((cc, level) for cc in ("gcc", "clang") for level in ("-O2", "-O3", "-Os"))
 # Code written for SUPERCOP may rely on signed arithmetic that wraps.
 _ALWAYS = ("-fwrapv",)
-_MULTILIB_FLAGS = ("-mcpu=", "-mthumb", "-mfloat-abi=", "-mfpu=")
+_MULTILIB_FLAGS = ("-mcpu=", "-mthumb", "-mfloat-abi=", "-mfpu=", "-march=", "-mabi=")
+# What the cross gcc needs in order to find each C library.
+_LIBC_FLAGS = {"newlib": (), "picolibc": ("--specs=picolibc.specs",)}
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,11 @@ class Toolchain:
 
     @property
     def linker(self) -> tuple[str, ...]:
-        """The command that links. clang does not know where newlib and libgcc are, and gcc does."""
+        """The command that links. clang does not know where libc and libgcc are, and gcc does."""
         if self.target.bare_metal and _family(self.cc) == "clang":
             machine = (flag for flag in self.flags if flag.startswith(_MULTILIB_FLAGS))
-            gcc = f"{self.target.triplet}-gcc"
-            return (gcc, *machine, "-Wl,--no-enum-size-warning", *self._clang_lto_flags())
+            quiet = ["-Wl,--no-enum-size-warning"] * self.target.triplet.startswith("arm")
+            return (*_cross_gcc(self.target), *machine, *quiet, *self._clang_lto_flags())
         return (*self.command, *self.flags)
 
     def _clang_lto_flags(self) -> tuple[str, ...]:
@@ -91,6 +93,11 @@ def _family(cc: str | None) -> str | None:
     return match[1] if match else None
 
 
+def _cross_gcc(target: Target, name: str = "gcc") -> tuple[str, ...]:
+    libc = _LIBC_FLAGS[target.image.libc] if target.bare_metal else ()
+    return (f"{target.triplet}-{name}", *libc)
+
+
 def _command(target: Target, cc: str | None) -> tuple[str, ...]:
     command = split_words(cc or "", "--cc") or (DEFAULT_COMPILER,)
     if "/" in command[0]:  # builds run in the cache, where a relative path means nothing
@@ -98,16 +105,16 @@ def _command(target: Target, cc: str | None) -> tuple[str, ...]:
     if target.is_native or _family(cc) is None:
         return command
     if _family(cc) == "gcc":
-        return (f"{target.triplet}-{command[0]}",)
-    headers = _newlib_headers(target) if target.bare_metal else ()
+        return _cross_gcc(target, command[0])
+    headers = _libc_headers(target) if target.bare_metal else ()
     return (*command, f"--target={target.triplet}", *headers)
 
 
-def _newlib_headers(target: Target) -> tuple[str, ...]:
+def _libc_headers(target: Target) -> tuple[str, ...]:
     """Options that show clang the C library that the target's gcc uses."""
-    if (gcc := shutil.which(f"{target.triplet}-gcc")) is None:
+    if not shutil.which((gcc := _cross_gcc(target))[0]):
         return ()
-    query = [gcc, "-H", "-fsyntax-only", "-x", "c", "-"]
+    query = [*gcc, "-H", "-fsyntax-only", "-x", "c", "-"]
     listing = subprocess.run(query, input="#include <string.h>\n", capture_output=True, text=True)
     header = re.match(r"\. (.*)", listing.stderr)
     return ("-isystem", str(Path(header[1]).resolve().parent)) if header else ()
@@ -124,6 +131,30 @@ def compiler_packages(target: Target, cc: str | None) -> list[str]:
     return packages
 
 
+def _refuse_contradictions(target: Target, command: Sequence[str], chosen: Sequence[str]) -> None:
+    """The target's own flags come last, and would overrule the user's without a word."""
+
+    def macros(*flags: str) -> str | None:
+        try:
+            return _macros([*command, *flags], "", "")
+        except EdbenchError:
+            return None
+
+    own = dict(flag.partition("=")[::2] for flag in target.flags)
+    for flag in (*command[1:], *chosen) if own else ():
+        name, _, value = flag.partition("=")
+        if flag.startswith("-m") and (
+            own.get(name, value).partition("+")[0] != value.partition("+")[0]
+            or macros(flag, *target.flags) != macros(*target.flags, flag)
+        ):
+            fitting = [each.name for each in TARGETS.values() if flag in each.flags]
+            advice = f"use --arch {fitting[0]}" if fitting else "give --arch a target's own file"
+            raise EdbenchError(
+                f"{flag} contradicts {target.name}, which is built with "
+                f"{' '.join(target.flags)}; {advice}"
+            )
+
+
 def find_toolchain(
     target: Target, cc: str | None = None, cflags: str | None = None, static: bool = False
 ) -> Toolchain:
@@ -136,13 +167,15 @@ def find_toolchain(
         raise EdbenchError(f"the compiler {command[0]!r} was not found{remedy}")
 
     chosen = split_words(DEFAULT_FLAGS if cflags is None else cflags, "--cflags")
+    _refuse_contradictions(target, command, chosen)
     given = {flag.partition("=")[0] for flag in chosen}
     defaults = (flag for flag in target.default_flags if flag.partition("=")[0] not in given)
     # A static program has a fixed address, so it need not pay for position independence.
     flags = (*chosen, *target.flags, *defaults, *_ALWAYS, *(["-fno-pie"] if static else []))
     tried = shlex.join([*command, *chosen])
     macros = _macros([*command, *flags], tried, remedy)
-    if target.macro not in _defined(macros):
+    name, _, value = (part.strip() for part in target.macro.partition("=="))
+    if name not in (defined := _defined(macros)) or value not in ("", defined[name]):
         raise EdbenchError(f"{tried} does not compile for {target.name}; see --arch and --cc")
     if (level := target.lowest_level) and int(_defined(macros)[level.macro]) < level.value:
         if given & {"-march", "-mcpu"}:

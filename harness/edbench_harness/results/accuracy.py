@@ -57,7 +57,8 @@ def error_text(known: Accuracy) -> str:
 
 
 def model_note(target: Target) -> str:
-    name = f"Cycles on {target.name} are not measured: a {(target.core_model or '').title()} model"
+    core_name = (target.core_model or "").title().replace("Plus", "+")
+    name = f"Cycles on {target.name} are not measured: a {core_name} model"
     if (core := CORES.get(target.core_model or "")) and core.basis:
         return f"{name} gives them, {core.basis}"
     if (known := stored_accuracy().get(target.name)) is None:

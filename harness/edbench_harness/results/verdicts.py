@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 from edbench_harness.results.schema import Entry, LeakCheck
 
+DIVISIONS = "divisions"  # among a leak check's unchecked operations, if it cannot see them
+
 
 class Verdict(Enum):
     PASS = auto()

@@ -162,7 +162,7 @@ def command_subject(
     assert manifest.command
     if site.static or isinstance(site, Remote):
         raise NotApplicableError("not applicable: a command runs only natively, on this machine")
-    if not impl.supports(site.target.name):
+    if not impl.supports(site.target.known_as):
         raise NotApplicableError(f"only for {', '.join(manifest.architectures or ())}")
     try:
         places = {}

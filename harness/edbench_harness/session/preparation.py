@@ -32,7 +32,7 @@ from edbench_harness.spec.targets import Target, choose_targets, native_target
 
 
 def recipe_for(impl: Implementation, sources: Sources, toolchain: Toolchain) -> Recipe:
-    if not impl.supports(toolchain.target.name):
+    if not impl.supports(toolchain.target.known_as):
         limit = impl.manifest.backends[impl.forced] if impl.forced else impl.manifest
         only = ", ".join(limit.architectures or ()) or "other architectures"
         raise NotApplicableError(f"only for {only}")
@@ -49,7 +49,7 @@ def recipe_for(impl: Implementation, sources: Sources, toolchain: Toolchain) -> 
 
 def _require_cpu(impl: Implementation, site: Site) -> None:
     """A forced back end would crash on a CPU that lacks it, and so seem to be wrong."""
-    if impl.forced and impl.supports(site.target.name):
+    if impl.forced and impl.supports(site.target.known_as):
         needed = impl.manifest.backends[impl.forced].cpu_flags
         if needed and (site.emulated or isinstance(site, Remote)):
             raise NotApplicableError("a back end with cpu_flags is forced only on this CPU")
@@ -255,7 +255,7 @@ def _fill(session: Session, selection: Selection, progress: Progress) -> None:
         impls = {
             label: choice.implementation
             for label, choice in zip(labels, resolved.choices, strict=True)
-            if choice.is_wanted_on(site.target.name)
+            if choice.is_wanted_on(site.target.known_as)
         }
         _build_subjects(session, impls, sources, site, toolchain, progress)
     _label_by_version(session.results.entries)

@@ -34,7 +34,7 @@ def backends_of(subject: Subject) -> list[str]:
     return [
         name
         for name, backend in subject.implementation.manifest.backends.items()
-        if backend.architectures is None or subject.target.name in backend.architectures
+        if backend.architectures is None or subject.target.known_as in backend.architectures
     ]
 
 
@@ -76,7 +76,7 @@ def steered_builders(subject: Subject) -> list[Callable[[Subject], Subject]]:
     def link(digests: tuple[DigestFunction, ...], called: Hash, plain: Subject) -> Subject:
         return _rebuilt(plain, SteeredPlan(plain.toolchain, digests, called), plain.recipe)
 
-    named = impl.settings(subject.target.name).digests
+    named = impl.settings(subject.target.known_as).digests
     digests = named + (SHARED_DIGESTS if impl.manifest.sha512 == "shared" else ())
     has_sources = not subject.recipe.prebuilt
     ways = (

@@ -26,7 +26,7 @@ class Selection:
 
     @property
     def arch_names(self) -> list[str]:
-        return [target.name for target in choose_targets(self.archs)]
+        return [target.known_as for target in choose_targets(self.archs)]
 
     @property
     def compilers(self) -> list[tuple[str | None, str | None]]:

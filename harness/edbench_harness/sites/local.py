@@ -7,6 +7,7 @@ from pathlib import Path
 
 from edbench_harness.base import system_packages
 from edbench_harness.base.errors import EdbenchError
+from edbench_harness.build.plugin import option_value, plugin_for
 from edbench_harness.build.toolchain import BoardLayer
 from edbench_harness.results import Host
 from edbench_harness.sites.host_facts import LocalReader, observe_local_host, sample_host
@@ -65,9 +66,13 @@ class EmulatedSite(Site):
             remedy = system_packages.remedy([target.emulator_package])
             name = target.emulator[0] if target.emulator else f"an emulator for {target.name}"
             raise EdbenchError(f"{name} was not found. {remedy}")
+        self._emulator = target.emulator
+        if target.aligned_only:
+            plugin = plugin_for(shutil.which(target.emulator[0]) or "", target.bare_metal)
+            self._emulator += ("-plugin", f"file={option_value(plugin)},aligned=on")
 
     def install(self, executable: Path) -> tuple[str, ...]:
-        return (*self.target.emulator, *self.target.emulator_arguments(executable))
+        return (*self._emulator, *self.target.emulator_arguments(executable))
 
 
 def runs_natively(target: Target) -> bool:

@@ -57,7 +57,7 @@ def write_data(run: Results, measured: Sequence[tuple[Entry, str]], path: Path) 
     lines = []
     for entry, model in measured:
         short_name = re.sub(r"[^a-z0-9]", "", entry.host.rpartition("@")[2].lower()) or "host"
-        abi = (*TARGETS[entry.arch].supercop_abis, entry.arch)[0]
+        abi = (*(TARGETS[entry.arch].supercop_abis if entry.arch in TARGETS else ()), entry.arch)[0]
         start = f"{RELEASE} {short_name} {abi} {run.created:%Y%m%d} crypto_sign ed25519/{model}"
         lines += [f"{start} {record}\n" for record in _records(entry, hosts[entry.host])]
     content = "".join(lines).encode(errors="replace")

@@ -1,9 +1,11 @@
-/* What the parts of a Cortex-M image ask of each other. */
+/* What the parts of a bare-metal image ask of each other. */
 #ifndef EDBENCH_IMAGE_H
 #define EDBENCH_IMAGE_H
 
 #include "../core/platform.h"
 #include "memory.h"
+
+typedef void procedure(void);
 
 /* From image.ld. */
 extern uint8_t edbench_flash[], edbench_flash_end[], edbench_code[], edbench_ram[],
@@ -25,7 +27,14 @@ const timer *edbench_image_timer(void);
 
 /* Makes stray accesses fault, if the core has a memory protection unit. */
 void edbench_protect_memory(void);
-void edbench_on_fault(void);
+
+/* All that follows the core's own start. */
+_Noreturn void edbench_run(void);
+
+/* For a fault's handler. The first stops if the stack pointer was outside the stack. `address` is
+ * NULL if the fault has none. */
+void edbench_check_stack(uintptr_t pointer);
+_Noreturn void edbench_stop_on_fault(const char *name, const uint32_t *address, uintptr_t counter);
 
 /* The handler of SysTick, if the port starts that. */
 void edbench_on_tick(void);

@@ -1,4 +1,4 @@
-/* The layout of a Cortex-M image, in the memory that EDBENCH_MEMORY declares. */
+/* The layout of a bare-metal image, in the memory that EDBENCH_MEMORY declares. */
 ENTRY(edbench_on_reset)
 
 SECTIONS {
@@ -10,7 +10,7 @@ SECTIONS {
         *(.text .text.*)
     }
     edbench_glue : { *(edbench_glue) }
-    .rodata : { *(.rodata .rodata.* .edbench_roots .ARM.extab* .eh_frame) }
+    .rodata : { *(.rodata .rodata.* .srodata .srodata.* .edbench_roots .ARM.extab* .eh_frame) }
     .ARM.exidx : {
         __exidx_start = .;
         *(.ARM.exidx*)
@@ -27,19 +27,26 @@ SECTIONS {
     /* The stack is below the data, so an overflow leaves the RAM and spoils nothing. */
     .data edbench_stack_top : AT(edbench_data_in_flash) {
         edbench_data = .;
-        *(.data .data.*)
+        *(.data .data.* .sdata .sdata.*)
+    }
+    /* picolibc keeps errno in the data of its one thread. */
+    .tdata : ALIGN(8) {
+        edbench_thread = .;
+        *(.tdata .tdata.* .tbss .tbss.*)
         edbench_data_end = .;
     }
     .bss (NOLOAD) : AT(ADDR(.bss)) {
         edbench_zeroed = .;
-        *(.bss .bss.* COMMON)
+        *(.bss .bss.* .sbss .sbss.* COMMON)
         edbench_zeroed_end = .;
     }
     edbench_heap = ALIGN(64);
     edbench_arena = ALIGN(edbench_heap + (edbench_ram_end - edbench_ram) / 32, 64);
     edbench_fence = (edbench_ram_end - 1K) & ~(1K - 1);
+    __heap_start = edbench_heap;
+    __heap_end = edbench_arena;
 
-    ASSERT(edbench_data_in_flash + SIZEOF(.data) <= edbench_flash_end,
+    ASSERT(edbench_data_in_flash + (edbench_data_end - edbench_data) <= edbench_flash_end,
            "error: the image does not fit in the flash")
     ASSERT(edbench_arena + 4K <= edbench_fence, "error: the data leaves no RAM for requests")
 }

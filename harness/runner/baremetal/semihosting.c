@@ -1,11 +1,11 @@
 /* The port of an image that QEMU runs: it uses the emulator's own standard streams. The calls are
- * those of Arm's "Semihosting for AArch32 and AArch64". */
+ * those of Arm's "Semihosting for AArch32 and AArch64", which RISC-V has adopted. */
 #include "../linux/marker.h"
 #include "image.h"
 #include "memory.h"
 
-/* The largest memories of the MPS2 board. */
-EDBENCH_MEMORY(0, 4 << 20, 0x21000000, 16 << 20, 256 << 10);
+/* The addresses come from the target's table. */
+EDBENCH_MEMORY(EDBENCH_FLASH, 4 << 20, EDBENCH_RAM, 16 << 20, 256 << 10);
 
 enum { SYS_OPEN = 1, SYS_WRITE = 5, SYS_READ = 6, SYS_EXIT_EXTENDED = 0x20 };
 enum { APPLICATION_EXIT = 0x20026 };
@@ -15,10 +15,18 @@ static uintptr_t input, output, errors;
 static uintptr_t host_call(uintptr_t operation, uintptr_t a, uintptr_t b, uintptr_t c) {
     const uintptr_t block[] = {a, b, c};
     uintptr_t result;
+#ifdef __riscv /* three whole words, in one page */
+    __asm__ volatile("mv a0, %1; mv a1, %2; .balign 16; .option push; .option norvc;"
+                     "slli x0, x0, 0x1f; ebreak; srai x0, x0, 7; .option pop; mv %0, a0"
+                     : "=r"(result)
+                     : "r"(operation), "r"(block)
+                     : "a0", "a1", "memory");
+#else
     __asm__ volatile("mov r0, %1; mov r1, %2; bkpt 0xab; mov %0, r0"
                      : "=r"(result)
                      : "r"(operation), "r"(block)
                      : "r0", "r1", "memory");
+#endif
     return result;
 }
 

@@ -1,9 +1,5 @@
-/* The runner as a Cortex-M image: from reset to the request loop. */
+/* The runner as a whole image: what comes between reset and the request loop. */
 #include "image.h"
-
-#pragma weak edbench_on_tick
-
-typedef void procedure(void);
 
 extern procedure *const edbench_constructors[], *const edbench_constructors_end[];
 
@@ -33,8 +29,7 @@ void edbench_platform_describe(writer *out) {
     edbench_port_describe(out);
 }
 
-/* Out of line, so that none of it runs before the floating-point unit is on. */
-__attribute__((noinline)) static _Noreturn void run(void) {
+void edbench_run(void) {
     memcpy(edbench_data, edbench_data_in_flash, distance(edbench_data, edbench_data_end));
     memset(edbench_zeroed, 0, distance(edbench_zeroed, edbench_zeroed_end));
     edbench_port_open();
@@ -47,19 +42,3 @@ __attribute__((noinline)) static _Noreturn void run(void) {
     const int failed = edbench_serve(memory, edbench_image_timer());
     edbench_port_stop(failed ? "edbench_init() failed" : NULL);
 }
-
-void edbench_on_reset(void) {
-    EDBENCH_REGISTER(0xe000ed08) =
-        (uintptr_t)edbench_flash; /* VTOR: a boot loader may have set it */
-#ifdef __ARM_FP
-    EDBENCH_REGISTER(0xe000ed88) |= 0xfU << 20; /* CPACR: allow coprocessors 10 and 11 */
-    __asm__ volatile("dsb; isb" : : : "memory");
-#endif
-    run();
-}
-
-/* No interrupt is ever enabled, so the table ends with the core's own exceptions. */
-__attribute__((section(".vectors"), used)) static const struct {
-    const void *stack;
-    procedure *reset, *others[13], *tick;
-} vectors = {edbench_stack_top, edbench_on_reset, {[0 ... 12] = edbench_on_fault}, edbench_on_tick};

@@ -10,7 +10,10 @@
 #ifndef __aarch64__
 #define WOLFSSL_ARM_ARCH 7
 #endif
-#ifdef __ARM_ARCH_7EM__
+#ifdef __ARM_ARCH_7M__ /* no UMAAL */
+#define WOLFSSL_ARM_ARCH_7M
+#endif
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
 #define WOLFSSL_ARMASM_THUMB2
 #define WOLFSSL_ARMASM_NO_NEON
 #endif

@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import PurePath
 
 from edbench_harness.results import Entry, Host, LeakCheck, LeakSite, Results
+from edbench_harness.results.verdicts import DIVISIONS
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Record, Table, Topic
@@ -37,8 +38,10 @@ def _word(result: LeakCheck) -> str:
     if result.verdict == "nothing_seen":
         return result.detail.partition(" (")[0] or "nothing seen"
     word = result.verdict.replace("_", " ")
-    if result.unchecked:
+    if set(result.unchecked) - {DIVISIONS}:
         word += f" in {', '.join(result.covered)} only"
+    if DIVISIONS in result.unchecked:
+        word += ", divisions not checked"
     divides = any(site.secret_operands for site in result.sites)
     return f"{word}, but DIVIDES SECRETS" if divides else word
 

@@ -10,8 +10,9 @@ from edbench_differential.leak.trace.run import check_trace
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.paths import PLUGIN_DIR, RUNNER_DIR
 from edbench_harness.base.progress import Progress
+from edbench_harness.build import plugin
 from edbench_harness.measure.calls import reference_subject
-from edbench_harness.measure.emulation import count, plugin
+from edbench_harness.measure.emulation import count
 from edbench_harness.measure.emulation.tracer import traced
 from edbench_harness.spec import protocol
 from edbench_harness.spec.workloads import Workload

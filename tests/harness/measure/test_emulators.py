@@ -7,8 +7,9 @@ import pytest
 
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.progress import Progress
+from edbench_harness.build import plugin
 from edbench_harness.measure.calls import reference_subject
-from edbench_harness.measure.emulation import count, counting, emulators, plugin, qemu_build
+from edbench_harness.measure.emulation import count, counting, emulators, qemu_build
 from edbench_harness.measure.emulation.tracer import traced
 from edbench_harness.spec import protocol
 from edbench_harness.spec.targets import TARGETS

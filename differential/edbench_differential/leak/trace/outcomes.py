@@ -10,6 +10,7 @@ from edbench_differential.leak.coverage import Shape
 from edbench_differential.leak.trace.symbols import Frame
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.results import LeakCheck, LeakSite
+from edbench_harness.results.verdicts import DIVISIONS
 from edbench_harness.session.subject import Subject
 
 _MOST_SITES = 12  # of differences, for each operation
@@ -46,7 +47,8 @@ def division(address: int, secret: bool | None, routine: str = "") -> Place:
 class Outcome:
     op: str
     shapes: Sequence[Shape]
-    summary: str = ""  # empty if the traces are equal
+    summary: str = ""  # empty if nothing leaks
+    knows_divisions: bool = True
     places: list[Place] = field(default_factory=list)
 
 
@@ -76,7 +78,7 @@ def _sites(outcome: Outcome, located: dict[int, list[Frame]]) -> list[LeakSite]:
     differences = [site for site in distinct.values() if site.kind != "latency"]
     if differences:
         differences[0].text = f"first difference: {differences[0].text}"
-    elif outcome.summary:
+    elif outcome.summary and not any(site.secret_operands for site in latencies):
         outcome.summary += " They part beyond the 128 MB of trace that is recorded."
     if len(differences) > _MOST_SITES:
         outcome.summary += f" The first {_MOST_SITES} of {len(differences)} places are listed."
@@ -105,11 +107,17 @@ def conclude(
     else:
         tried = coverage.describe(shape for outcome in outcomes for shape in outcome.shapes)
         said = [f"{tried}: equal instructions and addresses, {method}.", *obstacles]
+    unchecked = [op for op in coverage.by_op(offered) if op not in covered]
+    if not all(outcome.knows_divisions for outcome in outcomes):
+        said.append(
+            f"Divisions are not checked: edbench cannot decode those of {subject.target.name}."
+        )
+        unchecked.append(DIVISIONS)
     return LeakCheck(
         check="trace",
         verdict="leaks" if leaks else "clean",
         detail=" ".join(said),
         sites=sites,
         covered=covered,
-        unchecked=[op for op in coverage.by_op(offered) if op not in covered],
+        unchecked=unchecked,
     )

@@ -1,7 +1,6 @@
 """Trace equality: under QEMU, every secret must give the same instructions and data addresses."""
 
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,10 +10,10 @@ from edbench_differential.leak import coverage
 from edbench_differential.leak.answers import accepted_shapes, is_right_reply, offered_shapes
 from edbench_differential.leak.coverage import Shape
 from edbench_differential.leak.trace.alignment import Recording, partings
-from edbench_differential.leak.trace.divisions import secret_divisions
 from edbench_differential.leak.trace.inputs import WARM_UP_SEED, covering_seeds, secret_seeds
-from edbench_differential.leak.trace.outcomes import Outcome, Place, conclude, division, parting
-from edbench_differential.leak.trace.symbols import Symbols, locate
+from edbench_differential.leak.trace.latency import Latencies
+from edbench_differential.leak.trace.outcomes import Outcome, Place, conclude, parting
+from edbench_differential.leak.trace.symbols import Symbols, branch_before, locate
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.measure.emulation.tracer import Tally, traced
 from edbench_harness.results import LeakCheck
@@ -23,8 +22,6 @@ from edbench_harness.spec import protocol
 from edbench_harness.spec.protocol import ProtocolError, Reply, Request, Status
 
 DEFAULT = 48
-_SECRETS_FOR_DIVISIONS = 6
-_DIVISION_KEY = "division_"
 
 Call = tuple[Shape, bytes]
 
@@ -55,10 +52,13 @@ class _Experiment:
     subject: Subject
     symbols: Symbols
 
+    @property
+    def latencies(self) -> Latencies:
+        return Latencies(self.subject, self.symbols)
+
     def run(self, calls: Sequence[Call], recording: Path | None = None) -> list[Tally]:
         """A tally for each call, from a new process that has warmed up. It records the last."""
-        routines = "".join(f":{start}" for start in self.symbols.division_routines)
-        options: dict[str, object] = {"leak": "on", "routines": routines or "none"}
+        options: dict[str, object] = {"leak": "on", **self.latencies.plugin_options}
         if recording:
             options |= {"recording": recording, "recorded": len(calls)}
         calls = [(calls[0][0], WARM_UP_SEED), *calls]
@@ -84,7 +84,8 @@ class _Experiment:
     def outcome(self, shapes: Sequence[Shape], seeds: Sequence[bytes]) -> Outcome:
         calls = _calls(shapes, seeds)
         varied = self.run(calls)
-        outcome = Outcome(shapes[0].op, list(dict(calls)), places=self._divisions(calls, varied))
+        outcome = Outcome(shapes[0].op, list(dict(calls)))
+        self.latencies.judge([shape for shape, _ in calls], varied, outcome)
         kinds = {(shape, t["fingerprint"]) for (shape, _), t in zip(calls, varied, strict=True)}
         if len(kinds) == len(outcome.shapes):
             return outcome
@@ -101,8 +102,8 @@ class _Experiment:
             parted = sum(calls[i][0] == shape for i in differing)
             outcome.summary = (
                 f"{shape.describe()}: {parted} of {control.count(control[last]) - 1} secrets part "
-                f"from the seed {seeds[0].hex()}, first {seed.hex()}."
-            )
+                f"from the seed {seeds[0].hex()}, first {seed.hex()}. {outcome.summary}"
+            ).strip()
         return outcome
 
     def _partings(self, runs: Iterable[tuple[Sequence[Call], Tally]]) -> list[Place]:
@@ -118,32 +119,8 @@ class _Experiment:
                     )
                 recordings.append(Recording(path, self.symbols.function_start))
         return [
-            parting(kind, self._branch_before(address) if kind == "branch" else address)
+            parting(kind, branch_before(self.subject, address) if kind == "branch" else address)
             for kind, address in partings(*recordings)
-        ]
-
-    def _branch_before(self, block_end: int) -> int:
-        """On MIPS a block ends with its branch's delay slot."""
-        return block_end - 4 * (self.subject.target.name == "mips")
-
-    def _divisions(self, calls: Sequence[Call], tallies: Sequence[Tally]) -> list[Place]:
-        routines = self.symbols.division_routines
-        seen: dict[tuple[int, int], list[Shape]] = defaultdict(list)
-        for (shape, _), tally in zip(calls, tallies, strict=True):
-            for key, routine in tally.items():
-                if key.startswith(_DIVISION_KEY):
-                    address = int(key.removeprefix(_DIVISION_KEY))
-                    # Or else the call to that routine is listed.
-                    if self.symbols.function_start(address) not in routines:
-                        seen[address, routine].append(shape)
-        if not seen:
-            return []
-        shapes = list(dict.fromkeys(found[0] for found in seen.values()))
-        seeds = secret_seeds(_SECRETS_FOR_DIVISIONS)
-        secret = secret_divisions(self.subject, {at for at, _ in seen}, shapes, seeds)
-        return [
-            division(self._branch_before(at) if to else at, at in secret, routines.get(to, ""))
-            for at, to in sorted(seen)
         ]
 
 

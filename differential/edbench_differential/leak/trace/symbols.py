@@ -65,6 +65,11 @@ class Symbols:
         return {start: name for start, name in self._names.items() if not _VENEER.search(name)}
 
 
+def branch_before(subject: Subject, block_end: int) -> int:
+    """On MIPS a block ends with its branch's delay slot."""
+    return block_end - 4 * subject.target.triplet.startswith("mips")
+
+
 def _with_debug_information(subject: Subject, symbols: Symbols) -> Path:
     """A twin that is built with -g, if every function lies where it did. Else the runner itself."""
     recipe = subject.recipe

@@ -10,7 +10,7 @@ from edbench_harness.base import system_packages
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.paths import cache_dir
 from edbench_harness.base.progress import Progress
-from edbench_harness.measure.emulation.plugin import NoPluginsError, plugin_for
+from edbench_harness.build.plugin import NoPluginsError, plugin_for
 from edbench_harness.measure.emulation.qemu_build import build_emulators, built_emulator
 from edbench_harness.spec.targets import Target
 

@@ -16,8 +16,8 @@ from edbench_harness.base.jobs import usable_cores
 from edbench_harness.base.paths import cache_dir
 from edbench_harness.base.progress import Progress
 from edbench_harness.base.tools import run_client, run_logged
+from edbench_harness.build.plugin import NEWEST_API, unknown_api
 from edbench_harness.build.recipe import short_hash
-from edbench_harness.measure.emulation.plugin import NEWEST_API, unknown_api
 from edbench_harness.sources import DebianSource, apt
 from edbench_harness.spec.targets import native_target
 

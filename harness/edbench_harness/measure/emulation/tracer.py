@@ -14,10 +14,10 @@ from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.paths import RUNNER_DIR
 from edbench_harness.base.progress import Progress
 from edbench_harness.build.ninja_plan import build_runners
+from edbench_harness.build.plugin import option_value
 from edbench_harness.build.recipe import HARNESS_INCLUDES, Recipe
 from edbench_harness.build.toolchain import Toolchain
 from edbench_harness.measure.emulation.emulators import Emulator, emulator_for
-from edbench_harness.measure.emulation.plugin import option_value
 from edbench_harness.results import BuildInfo
 from edbench_harness.session.subject import Subject
 from edbench_harness.sites.process import Runner

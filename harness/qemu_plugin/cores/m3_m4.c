@@ -1,5 +1,6 @@
-/* Cycles of a Cortex-M4 whose memory has no wait states, from section 3.3 of its Technical
- * Reference Manual (Arm DDI 0439D). docs/method/emulation.md marks what is assumed. */
+/* Cycles of a Cortex-M3 or M4 whose memory has no wait states, from section 3.3 of their Technical
+ * Reference Manuals (Arm DDI 0337I and 0439D). They differ only in the multiplier.
+ * docs/method/emulation.md marks what is assumed. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,13 +19,17 @@ static const cycles FOLDED_IT = {0, 0, 1};
 static const cycles PIPELINED_TRANSFER = {1, 1, 2};
 static const cycles FETCH_CONTENTION = {0, 0, 1};
 static const cycles FLOAT_TRANSFER_AFTER_LOAD = {1, 2, 2};
+static const cycles M3_MULTIPLY_ADD = {2, 2, 2};
+static const cycles M3_LONG_MULTIPLY = {3, 4, 5};
+static const cycles M3_LONG_MULTIPLY_ADD = {4, 5, 7};
+static const cycles BARRIER = {1, 1, 4}; /* it also waits for a buffered store */
 enum { LOAD_TO_PC_CYCLES = 5, TABLE_BRANCH_CYCLES = 6, PC = 15 };
 
 typedef enum {
     UNTIMED,
     PROCESSING,
     IF_THEN,
-    DIVIDING,
+    RANGED,
     JUMP,
     FLOAT_MOVE,
     /* The rest reach memory. */
@@ -39,6 +44,7 @@ typedef enum {
 typedef struct {
     timing_class class;
     unsigned cost;               /* of a class that has several fixed costs */
+    const cycles *range;         /* of RANGED */
     unsigned alignment;          /* of a single transfer, in bytes */
     uint32_t written, addresses; /* masks of integer registers */
     uint32_t word;
@@ -59,6 +65,7 @@ static struct {
 static const timed NOTHING = {.class = UNTIMED};
 static const timed *previous = &NOTHING; /* NOTHING after a refill or a failed condition */
 static bool previous_is_narrow;
+static bool is_m3;
 static unsigned left_in_it_block; /* QEMU may end a block inside one */
 
 static uint32_t registers(const operation *one, role use) {
@@ -126,10 +133,25 @@ static void classify_float(uint32_t word, timed *out) {
     }
 }
 
+static const cycles *range_of(const operation *one) {
+    if (one->kind == DIVIDE) {
+        return &DIVISION;
+    }
+    if ((one->word & 0xffffffe0) == 0xf3bf8f40) { /* dsb and dmb */
+        return &BARRIER;
+    }
+    if (is_m3 && one->kind == MULTIPLY_LONG) {
+        return one->word >> 22 & 1 ? &M3_LONG_MULTIPLY_ADD : &M3_LONG_MULTIPLY;
+    }
+    const bool accumulates = one->size == 4 && (one->word >> 12 & 15) != PC;
+    return is_m3 && one->kind == MULTIPLY && accumulates ? &M3_MULTIPLY_ADD : NULL;
+}
+
 static timed classify(const operation *one) {
     timed out = {.class = PROCESSING,
                  .written = registers(one, WRITTEN),
                  .addresses = registers(one, ADDRESS),
+                 .range = range_of(one),
                  .word = one->word,
                  .narrow = one->size == 2,
                  .may_jump = one->flow != STRAIGHT,
@@ -138,10 +160,10 @@ static timed classify(const operation *one) {
         classify_float(one->word, &out);
     } else if (one->kind == LOAD || one->kind == STORE) {
         classify_transfer(one, &out);
+    } else if (out.range != NULL) {
+        out.class = RANGED;
     } else if (one->kind == UNKNOWN || one->kind == SYSTEM) {
         out.class = UNTIMED;
-    } else if (one->kind == DIVIDE) {
-        out.class = DIVIDING;
     } else if (out.may_jump) {
         out.class = JUMP;
     } else if (one->word >> 8 == 0xbf && (one->word & 15) != 0) {
@@ -205,7 +227,7 @@ static void spend_in_core(const timed *one) {
         left_in_it_block = 4 - (unsigned)__builtin_ctz(one->word);
     }
     spend(one->class == IF_THEN && previous_is_narrow ? FOLDED_IT
-          : one->class == DIVIDING                    ? DIVISION
+          : one->class == RANGED ? *one->range
           : one->class == FLOAT_MOVE                  ? exactly(one->cost)
                                                       : exactly(1));
 }
@@ -259,4 +281,10 @@ static const consumer *cortex_m4(const char *target, const char *program) {
     return strcmp(target, "arm") == 0 ? &model : NULL;
 }
 
+static const consumer *cortex_m3(const char *target, const char *program) {
+    is_m3 = true;
+    return cortex_m4(target, program);
+}
+
+CORE_MODEL("cortex-m3", cortex_m3)
 CORE_MODEL("cortex-m4", cortex_m4)

@@ -1,4 +1,4 @@
-"""Tells the divisions of secrets from the others, by the registers that QEMU logs around them."""
+"""Tells whether an instruction works on secrets, by the registers that QEMU logs around it."""
 
 import os
 import re
@@ -63,7 +63,7 @@ def _watch(
     return seen
 
 
-def secret_divisions(
+def fed_with_secrets(
     subject: Subject, addresses: Collection[int], shapes: Sequence[Shape], seeds: Sequence[bytes]
 ) -> set[int]:
     """Those whose results depend on the secret. A result is any register that one ever changes."""
