@@ -8,13 +8,14 @@
 enum { CHUNK = 64 };
 
 /* donna reads points through word pointers. On 32-bit ARM, gcc -Os merges those reads into ldm,
- * which faults on a misaligned address, so there it gets an aligned copy. */
+ * which faults on a misaligned address, and a 32-bit RISC-V core may fault on any such read. There
+ * it gets an aligned copy. */
 typedef struct {
     _Alignas(8) uint8_t key[32], signature[64];
 } aligned_copy;
 
 static const uint8_t *aligned(const uint8_t *bytes, uint8_t *spare, size_t length) {
-#ifdef __arm__
+#if defined(__arm__) || (defined(__riscv) && __riscv_xlen == 32)
     return (uintptr_t)bytes % 4 == 0 ? bytes : memcpy(spare, bytes, length);
 #else
     (void)spare;

@@ -20,8 +20,9 @@ static const cycles PIPELINED_TRANSFER = {1, 1, 2};
 static const cycles FETCH_CONTENTION = {0, 0, 1};
 static const cycles FLOAT_TRANSFER_AFTER_LOAD = {1, 2, 2};
 static const cycles M3_MULTIPLY_ADD = {2, 2, 2};
-static const cycles M3_LONG_MULTIPLY = {3, 4, 5};
-static const cycles M3_LONG_MULTIPLY_ADD = {4, 5, 7};
+/* These end early only on small operands, and a limb fills both halves of its word. */
+static const cycles M3_LONG_MULTIPLY = {3, 5, 5};
+static const cycles M3_LONG_MULTIPLY_ADD = {4, 7, 7};
 static const cycles BARRIER = {1, 1, 4}; /* it also waits for a buffered store */
 enum { LOAD_TO_PC_CYCLES = 5, TABLE_BRANCH_CYCLES = 6, PC = 15 };
 

@@ -63,6 +63,13 @@ EDB_BACKENDS(EDB_DECLARE_KEY_TABLE)
 #define EDB_OPERATION(name) EDB_JOIN(EDB_JOIN(edb, EDB_FIELD), name)
 #endif
 
+/* The same for public data. */
+#if EDB_WITH_THUMB2
+#define EDB_PUBLIC_OPERATION(name) edb_words32_##name
+#else
+#define EDB_PUBLIC_OPERATION(name) EDB_OPERATION(name)
+#endif
+
 /* The same for an operation that also exists across vector lanes. The second is for public data. */
 #if EDB_WITH_AVX2
 #define EDB_LANE_OPERATION(name) (edb_cpu_use_avx2() ? edb_avx2_##name : EDB_OPERATION(name))
@@ -72,8 +79,10 @@ EDB_BACKENDS(EDB_DECLARE_KEY_TABLE)
 #if EDB_WITH_IFMA
 #define EDB_PUBLIC_LANE_OPERATION(name) \
     (edb_cpu_use_ifma() ? edb_ifma_##name : EDB_LANE_OPERATION(name))
-#else
+#elif EDB_WITH_AVX2
 #define EDB_PUBLIC_LANE_OPERATION(name) EDB_LANE_OPERATION(name)
+#else
+#define EDB_PUBLIC_LANE_OPERATION(name) EDB_PUBLIC_OPERATION(name)
 #endif
 
 #endif

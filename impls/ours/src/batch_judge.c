@@ -103,7 +103,7 @@ static void batch_search_vartime(const edb_group *group, uint8_t *valid) {
         budget -= size + BATCH_SUM_OVERHEAD;
         rest->start += size;
         rest->count -= size;
-        if (EDB_OPERATION(sum_subtract_vartime)(&rest->sum, &part.sum)) {
+        if (EDB_PUBLIC_OPERATION(sum_subtract_vartime)(&rest->sum, &part.sum)) {
             batch_accept(group, rest, valid);
             budget += BATCH_REWARD * rest->count;
             depth--;

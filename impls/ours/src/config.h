@@ -2,11 +2,14 @@
  *
  * EDB_VARIANT             one of the EDB_VARIANT_ values: the tables and algorithms
  * EDB_BACKEND             one of the EDB_BACKEND_ values: forces the field arithmetic
+ * EDB_OPTIMIZE            one of the EDB_OPTIMIZE_ values: how many bytes speed may cost
+ * EDB_SHORT_MULTIPLY      1 for a 32-bit core whose 64-bit products take a varying time
+ * EDB_EXTERNAL_SHA512     the program supplies SHA-512: see edb25519_sha512.h
  * EDB_WIPE_BYTES          how much stack is erased after a call that had a secret
  * EDB_CHECKED             asserts the limb bounds, for tests
  * EDB_RANDOM_PROJECTIVE   adds random projective coordinates to a blinded variant
  * EDB_ALLOW_SECRET_LEAKS  lets the variant that leaks on purpose compile
- * EDB_ALLOW_VARIABLE_TIME_MULTIPLY  silences the warning for the Cortex-M0 and M3
+ * EDB_ALLOW_VARIABLE_TIME_MULTIPLY  lets a build that only verifies use such products
  *
  * To see what follows from them:
  *     cc -dM -E [flags] src/config.h | grep -E 'EDB_(FIELD|DISPATCH) ' */
@@ -21,6 +24,7 @@
 /* clang-format off */
 #include "config/platform.h"
 #include "config/variants.h"
+#include "config/optimize.h"
 #include "config/backends.h"
 #include "config/derived.h"
 #include "config/stack.h"

@@ -9,6 +9,7 @@
 #include "scalar.h"
 #include "util/bit_scan.h"
 #include "util/bytes.h"
+#include "util/multiply.h"
 
 #if EDB_HALF_SCALARS
 
@@ -77,18 +78,18 @@ EDB_INLINE bool euclid_step_vartime(euclid_draft *x, const euclid_draft *y, edb_
 EDB_INLINE void euclid_combine(euclid_row *r, const euclid_draft *draft, const euclid_row *own,
                                const euclid_row *other) {
     /* -x is ~x + 1 modulo 2^256, which keeps every carry positive. */
-#if EDB_ARM32_KERNELS
+#if EDB_UMAAL_KERNELS || EDB_THUMB1 /* whose long products are calls */
     const euclid_draft by = *draft;
     edb_word carry[2][2] = {{0, by.other}, {0, 0}};
     EDB_UNROLL
     for (size_t i = 0; i < EUCLID_WORDS; i++) {
-        const edb_word part = word_umaal(by.own, own->remainder[i], 0, &carry[0][0]);
-        r->remainder[i] = word_umaal(by.other, ~other->remainder[i], part, &carry[0][1]);
+        const edb_word part = word_multiply_add(by.own, own->remainder[i], 0, &carry[0][0]);
+        r->remainder[i] = word_multiply_add(by.other, ~other->remainder[i], part, &carry[0][1]);
     }
     EDB_UNROLL
     for (size_t i = 0; i < EUCLID_FACTOR_WORDS; i++) {
-        const edb_word part = word_umaal(by.own, own->factor[i], 0, &carry[1][0]);
-        r->factor[i] = word_umaal(by.other, other->factor[i], part, &carry[1][1]);
+        const edb_word part = word_multiply_add(by.own, own->factor[i], 0, &carry[1][0]);
+        r->factor[i] = word_multiply_add(by.other, other->factor[i], part, &carry[1][1]);
     }
 #else
     edb_wide first = 0;

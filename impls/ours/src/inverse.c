@@ -10,6 +10,7 @@
  * modulo p. */
 #include "residue.h"
 #include "util/bytes.h"
+#include "util/multiply.h"
 
 #if !EDB_WITH_NARROW_GCD
 
@@ -53,7 +54,7 @@ EDB_INLINE edb_signed_wide gcd_product(edb_signed_word a, edb_signed_word b) {
     /* A factor that clang widens in another block costs it three multiplications. */
     __asm__ volatile("" : "+r"(a), "+r"(b));
 #endif
-    return (edb_signed_wide)a * b;
+    return word_signed_product(a, b);
 }
 
 /* (a x + b y + m p) / 2^GCD_LIMB_BITS, for the least m >= 0 that makes the division exact.
@@ -62,13 +63,13 @@ EDB_INLINE gcd_integer gcd_combine(edb_signed_word a, const gcd_integer *x, edb_
                                    const gcd_integer *y) {
     gcd_integer result;
     edb_signed_wide sum = gcd_product(a, x->limb[0]) + gcd_product(b, y->limb[0]);
-    const edb_signed_wide m = (edb_signed_word)((edb_word)sum * GCD_INVERSE_OF_19 & GCD_LIMB_MASK);
-    sum = (sum - 19 * m) >> GCD_LIMB_BITS;
+    const edb_signed_word m = (edb_signed_word)((edb_word)sum * GCD_INVERSE_OF_19 & GCD_LIMB_MASK);
+    sum = (sum - word_signed_product(m, 19)) >> GCD_LIMB_BITS;
     EDB_UNROLL
     for (int i = 1; i <= GCD_TOP; i++) {
         sum += gcd_product(a, x->limb[i]) + gcd_product(b, y->limb[i]);
         if (i == GCD_TOP) {
-            sum += m << GCD_TOP_SHIFT;
+            sum += (edb_signed_wide)m << GCD_TOP_SHIFT;
         }
         result.limb[i - 1] = (edb_signed_word)((edb_word)sum & GCD_LIMB_MASK);
         sum >>= GCD_LIMB_BITS;

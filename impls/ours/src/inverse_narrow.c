@@ -1,4 +1,4 @@
-/* The division steps of inverse.c for 32-bit words, when building for speed. A round is three runs
+/* The division steps of inverse.c for 32-bit words, in any but the smallest build. A round is three runs
  * of 10 steps, in which the low bits of f or g share a word with its row of the matrix.
  *
  * The packed F and G are x + 2^10 a + 2^21 b. Each x starts as the low bits of f or g, in
@@ -8,6 +8,7 @@
 
 #include "residue.h"
 #include "util/bytes.h"
+#include "util/multiply.h"
 
 #if EDB_WITH_NARROW_GCD
 
@@ -56,7 +57,7 @@ typedef struct {
             : [zeta] "+&r"(s->zeta), [f] "+&r"(s->not_f), [g] "+&r"(s->g), [mask] "=&r"(mask), \
               [part] "=&r"(part))
 
-EDB_INLINE void narrow_step(narrow_state *s, bool first) {
+EDB_KERNEL_INLINE void narrow_step(narrow_state *s, bool first) {
     int32_t mask, part;
     if (first) {
         NARROW_STEP("lsr");
@@ -65,7 +66,7 @@ EDB_INLINE void narrow_step(narrow_state *s, bool first) {
     }
 }
 #else
-EDB_INLINE void narrow_step(narrow_state *s, bool first) {
+EDB_KERNEL_INLINE void narrow_step(narrow_state *s, bool first) {
     const int32_t positive = (int32_t)value_barrier((uint32_t)(s->zeta >> 31));
     const int32_t odd = (int32_t)mask_if_odd((uint32_t)s->g);
     const int32_t swap = positive & odd;
@@ -76,7 +77,7 @@ EDB_INLINE void narrow_step(narrow_state *s, bool first) {
 #endif
 
 /* Bits [start, start + width) of `word`, as a signed number. */
-EDB_INLINE int32_t narrow_field(uint32_t word, int start, int width) {
+EDB_KERNEL_INLINE int32_t narrow_field(uint32_t word, int start, int width) {
     return (int32_t)(word << (32 - start - width)) >> (32 - width);
 }
 
@@ -122,14 +123,23 @@ EDB_OUT_OF_LINE void narrow_round(narrow_matrix *matrix, int32_t *zeta, uint32_t
 }
 
 /* sum + a b. Compilers would reorder a chain of these, and add the products separately. */
-EDB_INLINE int64_t narrow_add_product(int64_t sum, int32_t a, int32_t b) {
-#if EDB_ARM32_KERNELS
+EDB_KERNEL_INLINE int64_t narrow_add_product(int64_t sum, int32_t a, int32_t b) {
+#if EDB_UMAAL_KERNELS
     uint32_t low = (uint32_t)sum;
     uint32_t high = (uint32_t)(sum >> 32);
     __asm__ volatile("smlal %0, %1, %2, %3" : "+r"(low), "+r"(high) : "r"(a), "r"(b));
     return (int64_t)((uint64_t)high << 32 | low);
 #else
-    return sum + (int64_t)a * b;
+    return sum + word_signed_product(a, b);
+#endif
+}
+
+/* sum + a 2^bits. */
+EDB_KERNEL_INLINE int64_t narrow_add_shifted(int64_t sum, int32_t a, int bits) {
+#if EDB_SHORT_MULTIPLY
+    return sum + (int64_t)((uint64_t)(int64_t)a << bits);
+#else
+    return narrow_add_product(sum, a, 1 << bits);
 #endif
 }
 
@@ -144,15 +154,15 @@ EDB_INLINE void narrow_transform(narrow_pair *pair, narrow_matrix m, bool modula
         const int32_t y = pair->limb[i][1];
         EDB_UNROLL
         for (int j = 0; j < 2; j++) {
-            int64_t sum = narrow_add_product((int64_t)m.row[j][0] * x, m.row[j][1], y);
+            int64_t sum = narrow_add_product(word_signed_product(m.row[j][0], x), m.row[j][1], y);
             if (modular && i == 0) {
                 multiple[j] = (int32_t)((uint32_t)sum * NARROW_INVERSE_OF_19);
                 sum = narrow_add_product(sum, multiple[j], -19);
             } else if (modular && i == NARROW_TOP) {
-                sum = narrow_add_product(sum, multiple[j], 1 << NARROW_TOP_SHIFT);
+                sum = narrow_add_shifted(sum, multiple[j], NARROW_TOP_SHIFT);
             }
             if (i > 0) {
-                sum = narrow_add_product(sum, carry[j], 4);
+                sum = narrow_add_shifted(sum, carry[j], 2);
                 pair->limb[i - 1][j] = (int32_t)sum;
             }
             carry[j] = (int32_t)(sum >> 32) + (i > 0 ? (int32_t)((uint32_t)sum >> 31) : 0);

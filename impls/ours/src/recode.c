@@ -28,7 +28,7 @@ void edb_recode_signs(uint8_t *signs, unsigned length, const uint8_t s[32]) {
 unsigned edb_recode_wnaf_vartime(int8_t digits[EDB_WNAF_DIGITS], unsigned window,
                                  const uint8_t s[32]) {
     /* A word holds a stretch of positions, one more byte for the last window, and a carry. */
-#ifdef __OPTIMIZE_SIZE__
+#if EDB_FOR_SIZE
     enum { STRETCH = 8 };
 #else
     enum { STRETCH = EDB_WORD_BITS - 16 };

@@ -3,7 +3,7 @@
 #include "scalar.h"
 
 #include "util/bytes.h"
-#include "util/word.h"
+#include "util/multiply.h"
 
 #if !EDB_TINY
 
@@ -86,13 +86,7 @@ EDB_INLINE void scalar_add_row(edb_word *r, edb_word factor, const edb_word *b, 
     edb_word carry = 0;
     EDB_UNROLL
     for (size_t i = 0; i < count; i++) {
-#if EDB_ARM32_KERNELS
-        r[i] = word_umaal(factor, b[i], r[i], &carry);
-#else
-        const edb_wide sum = (edb_wide)factor * b[i] + r[i] + carry;
-        r[i] = (edb_word)sum;
-        carry = (edb_word)(sum >> EDB_WORD_BITS);
-#endif
+        r[i] = word_multiply_add(factor, b[i], r[i], &carry);
     }
     r[count] = carry;
 }

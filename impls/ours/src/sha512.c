@@ -77,7 +77,7 @@ void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_count) {
         for (unsigned i = 0; i < 8; i++) {
             v[i] = state[i];
         }
-#ifdef __OPTIMIZE_SIZE__
+#if EDB_FOR_SIZE
         for (unsigned t = 0; t < 80; t++) {
             if (t < 16) {
                 w[t] = load_be64(in + (size_t)8 * t);

@@ -10,7 +10,7 @@
 
 #if EDB_VARIABLE_TIME_MULTIPLY
 #pragma GCC warning \
-    "edb25519 leaks secret keys through timing on this core: see EDB_ALLOW_VARIABLE_TIME_MULTIPLY in its manual"
+    "this back end of edb25519 leaks secret keys through timing on this core: see EDB_ALLOW_VARIABLE_TIME_MULTIPLY in its manual"
 #endif
 
 /* Offsets in an expanded key, which is the start of an edb_signing_key. */

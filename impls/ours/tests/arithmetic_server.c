@@ -89,7 +89,7 @@ COMMAND(add_and_subtract) {
     reply_field(&results[0]);
     reply_field(&results[1]);
 }
-#if EDB_WITH_UMAAL && EDB_FOR_SPEED
+#if EDB_WITH_UMAAL && EDB_KERNELS
 /* a, 0 or 1 -> a or -a */
 COMMAND(negate_if) {
     field a = read_field(in[0]);
@@ -242,7 +242,7 @@ int main(void) {
         ENTRY(add),
         ENTRY(subtract),
         ENTRY(add_and_subtract),
-#if EDB_WITH_UMAAL && EDB_FOR_SPEED
+#if EDB_WITH_UMAAL && EDB_KERNELS
         ENTRY(negate_if),
 #endif
         ENTRY(multiply),

@@ -18,10 +18,21 @@
 #define EDB_WEIGHT_WINDOW 3
 
 /* Whether hashing and the integer arithmetic use their assembly for 32-bit Arm. */
-#if EDB_FOR_SPEED && EDB_HAS_UMAAL && (!EDB_FORCED || EDB_WITH_UMAAL)
+#if EDB_KERNELS && EDB_HAS_THUMB2 && (!EDB_FORCED || EDB_WITH_UMAAL || EDB_WITH_THUMB2)
 #define EDB_ARM32_KERNELS 1
 #else
 #define EDB_ARM32_KERNELS 0
+#endif
+#define EDB_UMAAL_KERNELS (EDB_ARM32_KERNELS && EDB_HAS_UMAAL && !EDB_SHORT_MULTIPLY)
+
+/* Whether secrets meet a multiplication whose time depends on them. RISC-V without the M extension
+ * multiplies in a loop. */
+#if !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY) &&                                      \
+    ((EDB_SHORT_MULTIPLY && !EDB_WITH_WORDS32 && !EDB_WITH_COMPACT) ||                 \
+     (defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)))
+#define EDB_VARIABLE_TIME_MULTIPLY 1
+#else
+#define EDB_VARIABLE_TIME_MULTIPLY 0
 #endif
 
 /* Whether the comb is read through vector permutations, from a copy in another order. */
@@ -35,7 +46,7 @@
 
 /* Whether one pass over the comb reads two entries. The tests show that the shipped combs allow it.
  */
-#if EDB_WITH_UMAAL && EDB_FOR_SPEED && EDB_FIXED_BASE == EDB_FIXED_BASE_COMB && \
+#if EDB_WITH_UMAAL && EDB_KERNELS && EDB_FIXED_BASE == EDB_FIXED_BASE_COMB && \
     EDB_COMB_TEETH <= 5 && EDB_VARIANT != EDB_VARIANT_CUSTOM_COMB
 #define EDB_WITH_PAIRED_COMB 1
 #else
@@ -43,7 +54,7 @@
 #endif
 
 /* Whether inversion is that of inverse_narrow.c. */
-#define EDB_WITH_NARROW_GCD (EDB_FOR_SPEED && EDB_WORD_BITS == 32)
+#define EDB_WITH_NARROW_GCD (EDB_KERNELS && EDB_WORD_BITS == 32)
 
 /* Inverting a public value has code of its own only where that is quicker, and size no concern. */
 #if EDB_FOR_SPEED && EDB_WORD_BITS == 64 && (EDB_X86_64 || defined(__aarch64__))

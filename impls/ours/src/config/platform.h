@@ -19,15 +19,16 @@
 #define EDB_AARCH64 0
 #endif
 
-#ifdef __OPTIMIZE_SIZE__
-#define EDB_FOR_SIZE 1
+/* ARMv7's instructions, with an assembler for them. */
+#if defined(__ARMEL__) && defined(__GNUC__) && defined(__ELF__) && __ARM_ARCH >= 7 && \
+    __ARM_ARCH_ISA_THUMB >= 2
+#define EDB_HAS_THUMB2 1
 #else
-#define EDB_FOR_SIZE 0
+#define EDB_HAS_THUMB2 0
 #endif
 
 /* UMAAL comes with the DSP instructions, which the Cortex-M3 lacks. */
-#if defined(__ARMEL__) && defined(__GNUC__) && defined(__ELF__) && defined(__ARM_FEATURE_DSP) && \
-    __ARM_ARCH >= 7
+#if EDB_HAS_THUMB2 && defined(__ARM_FEATURE_DSP)
 #define EDB_HAS_UMAAL 1
 #else
 #define EDB_HAS_UMAAL 0
@@ -48,20 +49,33 @@
 #endif
 
 /* 32-bit Arm may move single words at any alignment, but not pairs of them. */
-#if defined(__GNUC__) && defined(__ARMEL__) && defined(__ARM_FEATURE_UNALIGNED) && \
-    !defined(__OPTIMIZE_SIZE__)
-#define EDB_WORD_MOVES 1
+#if defined(__GNUC__) && defined(__ARMEL__) && defined(__ARM_FEATURE_UNALIGNED)
+#define EDB_UNALIGNED_WORDS 1
 #else
-#define EDB_WORD_MOVES 0
+#define EDB_UNALIGNED_WORDS 0
 #endif
 
-/* Thumb-1 has no long multiplication, and libgcc's branches on its operands. The Cortex-M3's ends
- * early for small ones. */
-#if !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY) && \
-    (defined(__ARM_ARCH_7M__) || (defined(__thumb__) && !defined(__thumb2__)))
-#define EDB_VARIABLE_TIME_MULTIPLY 1
+#if defined(__thumb__) && !defined(__thumb2__)
+#define EDB_THUMB1 1
 #else
-#define EDB_VARIABLE_TIME_MULTIPLY 0
+#define EDB_THUMB1 0
+#endif
+
+/* A microcontroller that has no UMAAL. */
+#if (EDB_CORTEX_M && !EDB_HAS_UMAAL) || EDB_THUMB1 || (defined(__riscv) && __riscv_xlen == 32)
+#define EDB_SMALL_CORE 1
+#else
+#define EDB_SMALL_CORE 0
+#endif
+
+/* Whether secrets are multiplied only by halves of words. Thumb-1 has no long multiplication, and
+ * libgcc's branches on its operands. The Cortex-M3's ends early for small ones. */
+#ifndef EDB_SHORT_MULTIPLY
+#if EDB_THUMB1 || (defined(__ARM_ARCH_7M__) && !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY))
+#define EDB_SHORT_MULTIPLY 1
+#else
+#define EDB_SHORT_MULTIPLY 0
+#endif
 #endif
 
 #endif

@@ -33,7 +33,7 @@
  * A comb keeps EDB_COMB_BLOCKS * 2^(EDB_COMB_TEETH-1) points. A point is 96 bytes. */
 #if EDB_VARIANT == EDB_VARIANT_FAST
 #define EDB_FIXED_BASE EDB_FIXED_BASE_COMB
-#if EDB_HAS_UMAAL /* without vectors, a longer scan costs more than the additions it saves */
+#if EDB_HAS_UMAAL || (EDB_SMALL_CORE && !EDB_SHORT_MULTIPLY) /* without vectors, a longer scan costs more than the additions it saves */
 #define EDB_COMB_BLOCKS 13
 #define EDB_COMB_TEETH 5
 #define EDB_COMB_SPACING 4
@@ -134,11 +134,5 @@
 
 /* Its own field, scalars and hashing loops, on every target and at every level of optimisation. */
 #define EDB_TINY (EDB_VARIANT == EDB_VARIANT_TINY)
-
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !EDB_TINY
-#define EDB_FOR_SPEED 1
-#else
-#define EDB_FOR_SPEED 0
-#endif
 
 #endif

@@ -61,7 +61,7 @@ EDB_INLINE void field_subtract(field *r, const field *a, const field *b) {
 /* Neither result may be an operand. */
 EDB_INLINE void field_add_and_subtract(field *sum, field *difference, const field *a,
                                        const field *b) {
-#if EDB_WITH_UMAAL && EDB_FOR_SPEED
+#if EDB_WITH_UMAAL && EDB_KERNELS
     EDB_FIELD_OPERAND(a);
     EDB_FIELD_OPERAND(b);
     umaal_add_and_subtract(sum->limb, difference->limb, a->limb, b->limb);

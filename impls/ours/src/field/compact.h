@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "../residue.h"
+#include "../util/multiply.h"
 
 enum { compact_limb_count = 8 };
 
@@ -18,7 +19,9 @@ static inline edb_word compact_limb_bound(unsigned index, unsigned magnitude) {
 
 /* (high, low) = a b + low + high, which always fits. A macro, so that -Os leaves it in registers.
  */
-#if defined(__GNUC__) && defined(__arm__) && defined(__ARM_FEATURE_DSP) && __ARM_ARCH >= 6 && \
+#if EDB_SHORT_MULTIPLY
+#define COMPACT_MULTIPLY_ADD(low, high, a, b) ((low) = word_multiply_add(a, b, low, &(high)))
+#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FEATURE_DSP) && __ARM_ARCH >= 6 && \
     (defined(__thumb2__) || !defined(__thumb__))
 #define COMPACT_MULTIPLY_ADD(low, high, a, b) \
     __asm__("umaal %0, %1, %2, %3" : "+r"(low), "+r"(high) : "r"(a), "r"(b))
@@ -68,6 +71,19 @@ EDB_OUT_OF_LINE void compact_combine(uint32_t r[8], const uint32_t a[8], const u
     *r = ((top & INT32_MAX) + carry) ^ subtract;
 }
 
+#if EDB_SHORT_MULTIPLY /* each step is then too long to repeat */
+EDB_OUT_OF_LINE void compact_multiply(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
+    uint32_t product[16] = {0};
+    for (size_t i = 0; i < 8; i++) {
+        uint32_t carry = 0;
+        for (size_t j = 0; j < 8; j++) {
+            COMPACT_MULTIPLY_ADD(product[i + j], carry, a[i], b[j]);
+        }
+        product[i + 8] = carry;
+    }
+    compact_combine(r, product, product + 8, 38, 0);
+}
+#else
 /* Each row leaves its lowest limb in t[0] and the rest one place down, ready for the next. */
 EDB_OUT_OF_LINE void compact_multiply(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
     uint32_t product[16];
@@ -89,6 +105,7 @@ EDB_OUT_OF_LINE void compact_multiply(uint32_t r[8], const uint32_t a[8], const 
     next[4] = t[5], next[5] = t[6], next[6] = t[7], next[7] = t[8];
     compact_combine(r, product, next, 38, 0);
 }
+#endif
 
 /* After a fold, adding 19 reaches bit 255 exactly if p is to be taken. If it does not, subtracting
  * 0 folds the complement, which takes the 19 back and sets that bit. */

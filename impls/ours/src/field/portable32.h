@@ -108,7 +108,7 @@ static inline void portable32_multiply(uint32_t r[10], const uint32_t a[10], con
 }
 
 static inline void portable32_square(uint32_t r[10], const uint32_t a[10]) {
-#ifdef __OPTIMIZE_SIZE__
+#if EDB_FOR_SIZE
     portable32_multiply(r, a, a);
 #else
     uint64_t column[10];

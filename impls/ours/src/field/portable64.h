@@ -86,7 +86,7 @@ EDB_INLINE void portable64_multiply(uint64_t r[5], const uint64_t a[5], const ui
 }
 
 EDB_INLINE void portable64_square(uint64_t r[5], const uint64_t a[5]) {
-#ifdef __OPTIMIZE_SIZE__
+#if EDB_FOR_SIZE
     portable64_multiply(r, a, a);
 #else
     edb_wide column[5];

@@ -1,37 +1,15 @@
 /* Field back end: eight full 32-bit limbs, for 32-bit Arm with UMAAL, in Thumb-2 or Arm state. It
- * implements the contract of curve/field.h. Every 256-bit value is allowed at every magnitude, and
- * 2^256 = 38 modulo p.
+ * implements the contract of curve/field.h.
  *
- * A build for speed takes the unrolled routines that tools/umaal writes, and any other the loops
- * below. This header defines symbols, so only one file of a program may include it. */
+ * EDB_OPTIMIZE_SIZE takes the loops below, and any other build the unrolled routines that tools/umaal writes.
+ * This header defines symbols, so only one file of a program may include it. */
 #ifndef EDB_FIELD_UMAAL_H
 #define EDB_FIELD_UMAAL_H
 
 #include "../arch/arm32/arm_assembly.h"
-#include "../residue.h"
+#include "eight_limbs.h"
 
-enum { umaal_limb_count = 8 };
-
-static inline edb_word umaal_limb_bound(unsigned index, unsigned magnitude) {
-    (void)index;
-    (void)magnitude;
-    return UINT32_MAX;
-}
-
-EDB_INLINE void umaal_unpack(uint32_t r[8], const edb_residue *x) {
-    EDB_UNROLL
-    for (unsigned i = 0; i < 8; i += 2) {
-        r[i] = (uint32_t)x->part[i / 2];
-        r[i + 1] = (uint32_t)(x->part[i / 2] >> 32);
-    }
-}
-
-EDB_INLINE void umaal_pack(edb_residue *x, const uint32_t a[8]) {
-    EDB_UNROLL
-    for (unsigned i = 0; i < 8; i += 2) {
-        x->part[i / 2] = a[i] | (uint64_t)a[i + 1] << 32;
-    }
-}
+EDB_EIGHT_LIMBS(umaal);
 
 /* clang-format off */
 
@@ -53,49 +31,27 @@ EDB_ARM_FUNCTION(edb_umaal_combine,
     "add r4, r4, r6, lsr #1; eors r4, r7; str r4, [r0];"
     "pop {r4-r7, pc};");
 
-#if EDB_FOR_SPEED
+#if EDB_KERNELS
 
-/* The routines save only the registers that a compiler may reserve: the frame pointers, the
- * platform's r9, and clang's base pointer. A formula saves the others once for all its calls. */
-#ifdef __clang__
-#define UMAAL_SAVED "r6, r7, r9, r11"
-#define UMAAL_ALSO_CHANGED
-#else
-#define UMAAL_SAVED "r7, r9, r11"
-#define UMAAL_ALSO_CHANGED "r6",
-#endif
-#define UMAAL_ROUTINE(name, body) \
-    EDB_ARM_FUNCTION(edb_umaal_##name, "push {" UMAAL_SAVED ", lr};" body "pop {" UMAAL_SAVED ", pc};")
-#define UMAAL_LEAN_ROUTINE(name, body) EDB_ARM_FUNCTION(edb_umaal_##name, body "bx lr;")
-#define UMAAL_CHANGED "r4", "r5", UMAAL_ALSO_CHANGED "r8", "r10", "r12", "lr", "cc", "memory"
-
+#include "../arch/arm32/routines.h"
 #include "umaal_unrolled.h"
 
-#define UMAAL_CALL(name, r, a, b)                                                        \
-    do {                                                                                 \
-        register uint32_t *r0 __asm__("r0") = (r);                                       \
-        register const uint32_t *r1 __asm__("r1") = (a);                                 \
-        register __typeof__(b) r2 __asm__("r2") = (b);                                   \
-        __asm__ volatile("bl edb_umaal_" #name                                           \
-                         : "+r"(r0), "+r"(r1), "+r"(r2) : : "r3", UMAAL_CHANGED);        \
-    } while (0)
-
 EDB_INLINE void umaal_add(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
-    UMAAL_CALL(add, r, a, b);
+    ARM32_CALL(add, r, a, b);
 }
 
 EDB_INLINE void umaal_subtract(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
-    UMAAL_CALL(subtract, r, a, b);
+    ARM32_CALL(subtract, r, a, b);
 }
 
 EDB_INLINE void umaal_multiply(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
-    UMAAL_CALL(multiply, r, a, b);
+    ARM32_CALL(multiply, r, a, b);
 }
 
 EDB_INLINE void umaal_square(uint32_t r[8], const uint32_t a[8]) {
     register uint32_t *r0 __asm__("r0") = r;
     register const uint32_t *r1 __asm__("r1") = a;
-    __asm__ volatile("bl edb_umaal_square" : "+r"(r0), "+r"(r1) : : "r2", "r3", UMAAL_CHANGED);
+    __asm__ volatile("bl edb_arm32_square" : "+r"(r0), "+r"(r1) : : "r2", "r3", ARM32_CHANGED);
 }
 
 EDB_INLINE void umaal_add_and_subtract(uint32_t sum[8], uint32_t difference[8], const uint32_t a[8],
@@ -104,13 +60,13 @@ EDB_INLINE void umaal_add_and_subtract(uint32_t sum[8], uint32_t difference[8], 
     register uint32_t *r1 __asm__("r1") = difference;
     register const uint32_t *r2 __asm__("r2") = a;
     register const uint32_t *r3 __asm__("r3") = b;
-    __asm__ volatile("bl edb_umaal_add_and_subtract"
-                     : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : : UMAAL_CHANGED);
+    __asm__ volatile("bl edb_arm32_add_and_subtract"
+                     : "+r"(r0), "+r"(r1), "+r"(r2), "+r"(r3) : : ARM32_CHANGED);
 }
 
 /* r = -a if `mask` is all ones, and a if it is 0. */
 EDB_INLINE void umaal_negate_if(uint32_t r[8], const uint32_t a[8], uint32_t mask) {
-    UMAAL_CALL(negate_if, r, a, mask);
+    ARM32_CALL(negate_if, r, a, mask);
 }
 
 #else

@@ -7,7 +7,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "../config/platform.h"
 #include "compiler.h"
 
 #if EDB_WORD_MOVES
@@ -15,11 +14,11 @@ typedef struct __attribute__((packed, may_alias)) {
     uint32_t value;
 } bytes_word;
 
-EDB_INLINE uint32_t load_le32(const uint8_t in[4]) {
+EDB_KERNEL_INLINE uint32_t load_le32(const uint8_t in[4]) {
     return ((const bytes_word *)in)->value;
 }
 
-EDB_INLINE void store_le32(uint8_t out[4], uint32_t value) {
+EDB_KERNEL_INLINE void store_le32(uint8_t out[4], uint32_t value) {
     ((bytes_word *)out)->value = value;
 }
 #endif

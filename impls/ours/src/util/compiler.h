@@ -2,26 +2,52 @@
 #ifndef EDB_COMPILER_H
 #define EDB_COMPILER_H
 
+#include "../config.h"
+
 #ifdef __has_feature
 #define EDB_HAS_FEATURE(name) __has_feature(name)
 #else
 #define EDB_HAS_FEATURE(name) 0
 #endif
 
-/* EDB_INLINE and EDB_UNROLL trade size for speed, so they act only when optimising for speed. Under
- * a sanitizer they would make the vector code take minutes to compile. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && \
-    !defined(__SANITIZE_ADDRESS__) && !EDB_HAS_FEATURE(address_sanitizer) &&     \
-    !EDB_HAS_FEATURE(memory_sanitizer) && !EDB_HAS_FEATURE(undefined_behavior_sanitizer)
-#define EDB_INLINE static inline __attribute__((always_inline))
+/* Under a sanitizer, inlining and unrolling would make the vector code take minutes to compile. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && \
+    !EDB_HAS_FEATURE(address_sanitizer) && !EDB_HAS_FEATURE(memory_sanitizer) &&    \
+    !EDB_HAS_FEATURE(undefined_behavior_sanitizer)
+#define EDB_FORCE_INLINE static inline __attribute__((always_inline))
 #ifdef __clang__
-#define EDB_UNROLL _Pragma("unroll")
+#define EDB_FORCE_UNROLL _Pragma("unroll")
 #else
-#define EDB_UNROLL _Pragma("GCC unroll 16")
+#define EDB_FORCE_UNROLL _Pragma("GCC unroll 16")
 #endif
 #else
+#define EDB_FORCE_INLINE static inline
+#define EDB_FORCE_UNROLL
+#endif
+
+/* These trade size for speed: the first two only for EDB_OPTIMIZE_SPEED, and the others for
+ * EDB_OPTIMIZE_BALANCED too. */
+#if EDB_FOR_SIZE
 #define EDB_INLINE static inline
 #define EDB_UNROLL
+#else
+#define EDB_INLINE EDB_FORCE_INLINE
+#define EDB_UNROLL EDB_FORCE_UNROLL
+#endif
+#if EDB_KERNELS
+#define EDB_KERNEL_INLINE EDB_FORCE_INLINE
+#define EDB_KERNEL_UNROLL EDB_FORCE_UNROLL
+#else
+#define EDB_KERNEL_INLINE EDB_INLINE
+#define EDB_KERNEL_UNROLL EDB_UNROLL
+#endif
+
+#if defined(__clang__)
+#define EDB_KEEP_ROLLED _Pragma("nounroll")
+#elif defined(__GNUC__)
+#define EDB_KEEP_ROLLED _Pragma("GCC unroll 1")
+#else
+#define EDB_KEEP_ROLLED
 #endif
 
 /* EDB_OWN_FRAME is for an external function with large variables. Inlined, as in the amalgamation

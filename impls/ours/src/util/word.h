@@ -25,7 +25,7 @@ __extension__ typedef __int128 edb_signed_wide;
 _Static_assert((edb_signed_word)-3 >> 1 == -2, "right shifts must be arithmetic");
 
 /* Hides a value from the optimiser, which would otherwise turn masking back into a branch. */
-EDB_INLINE edb_word value_barrier(edb_word value) {
+EDB_KERNEL_INLINE edb_word value_barrier(edb_word value) {
 #ifdef __GNUC__
     __asm__("" : "+r"(value));
     return value;
@@ -36,25 +36,14 @@ EDB_INLINE edb_word value_barrier(edb_word value) {
 }
 
 /* All ones if the lowest bit of `value` is set, else 0. */
-EDB_INLINE edb_word mask_if_odd(edb_word value) {
+EDB_KERNEL_INLINE edb_word mask_if_odd(edb_word value) {
     return value_barrier(0 - (value & 1));
 }
 
 /* All ones if the highest bit of `value` is set, else 0. */
-EDB_INLINE edb_word mask_if_negative(edb_word value) {
+EDB_KERNEL_INLINE edb_word mask_if_negative(edb_word value) {
     return value_barrier(0 - (value >> (EDB_WORD_BITS - 1)));
 }
-
-#if EDB_ARM32_KERNELS
-/* Returns the low word of a b + c + *carry, and leaves the high one in *carry. gcc does not find
- * this instruction. */
-EDB_INLINE uint32_t word_umaal(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry) {
-    uint32_t high = *carry;
-    __asm__("umaal %0, %1, %2, %3" : "+r"(c), "+r"(high) : "r"(a), "r"(b));
-    *carry = high;
-    return c;
-}
-#endif
 
 EDB_INLINE uint64_t mask_to_64_bits(edb_word mask) {
     return (uint64_t)(int64_t)(edb_signed_word)mask;

@@ -16,18 +16,29 @@ class Word:
 
 
 STACK = Word()
+FRAME = Word()  # words of the stack that may be read in halves, and more than once
+_BASES = (STACK, FRAME)
 
 
 @dataclass(frozen=True)
 class Step:
-    """For ldr and str the operands are a word and a base, and `index` counts words from that."""
+    """For ldr and str the operands are a word and a base, and `index` counts words from that.
+    For ldrh it counts halves."""
 
     mnemonic: str
     operands: tuple[Word | str, ...]
     index: int = 0
 
     def words(self) -> list[Word]:
-        return [x for x in self.operands if isinstance(x, Word) and x is not STACK]
+        return [x for x in self.operands if isinstance(x, Word) and x not in _BASES]
+
+    @property
+    def is_load(self) -> bool:
+        return self.mnemonic in ("ldr", "ldrh")
+
+    @property
+    def place(self) -> tuple[Word | str, int]:
+        return self.operands[1], self.index // 2 if self.mnemonic == "ldrh" else self.index
 
     def is_on_stack(self, mnemonic: str) -> bool:
         return self.mnemonic == mnemonic and self.operands[1] is STACK
@@ -53,6 +64,10 @@ class Routine:
         self.steps.append(Step("ldr", (result := Word(), base), index))
         return result
 
+    def load_half(self, base: Word, index: int) -> Word:
+        self.steps.append(Step("ldrh", (result := Word(), base), index))
+        return result
+
     def store(self, word: Word, base: Word, index: int) -> None:
         self.steps.append(Step("str", (word, base), index))
 
@@ -66,7 +81,7 @@ class Routine:
 
     def assemble(self) -> list[str]:
         steps = self._gather_loads(self._unpark(self.steps))
-        tickets = [step.index for step in steps if step.is_on_stack("str")]
+        tickets = [s.place for s in steps if s.mnemonic == "str" and s.operands[1] in _BASES]
         register = self._allocate(steps)
         lines = []
         for is_load, group in groupby(steps, lambda step: step.mnemonic == "ldr"):
@@ -116,12 +131,12 @@ class Routine:
         end = 0
         for at in range(len(steps)):
             load = steps[at]
-            if load.mnemonic != "ldr":
+            if not load.is_load:
                 continue
             passed = steps[end:at]
             trial = [*steps[:end], load, *passed, *steps[at + 1 :]]
-            too_early = any(s.is_on_stack("str") and s.index == load.index for s in passed)
-            if end and not (load.is_on_stack("ldr") and too_early) and self._fits(trial):
+            too_early = any(s.mnemonic == "str" and s.place == load.place for s in passed)
+            if end and not too_early and self._fits(trial):
                 steps, end = trial, end + 1
             else:
                 end = at + 1
@@ -135,19 +150,20 @@ class Routine:
         for word, (first, _) in lives.items():
             taken = {number[other] for other in number if lives[other][1] > first}
             number[word] = min(set(self.registers) - taken)
-        return {STACK: "sp"} | {word: f"r{n}" for word, n in number.items()}
+        return dict.fromkeys(_BASES, "sp") | {word: f"r{n}" for word, n in number.items()}
 
 
 def _is_block(loads: list[Step]) -> bool:
     """Whether they read the first words of one array, in order."""
     base = loads[0].operands[1]
     in_order = all((s.operands[1], s.index) == (base, i) for i, s in enumerate(loads))
-    return in_order and len(loads) > 1 and base is not STACK
+    return in_order and len(loads) > 1 and base not in _BASES
 
 
-def _spell(step: Step, register: dict[Word, str], tickets: list[int]) -> str:
+def _spell(step: Step, register: dict[Word, str], tickets: list[tuple[Word | str, int]]) -> str:
     names = [x if isinstance(x, str) else register[x] for x in step.operands]
-    if step.mnemonic in ("ldr", "str"):
-        index = tickets.index(step.index) if STACK in step.operands else step.index
-        return f"{step.mnemonic} {names[0]}, [{names[1]}, #{4 * index}]"
+    if step.is_load or step.mnemonic == "str":
+        word = tickets.index(step.place) if step.place[0] in _BASES else step.place[1]
+        half = step.index % 2 if step.mnemonic == "ldrh" else 0
+        return f"{step.mnemonic} {names[0]}, [{names[1]}, #{4 * word + 2 * half}]"
     return f"{step.mnemonic} {', '.join(names)}"

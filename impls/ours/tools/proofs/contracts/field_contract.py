@@ -45,7 +45,7 @@ def source(backend: Backend) -> str:
             compact_canonicalize(r, one);
         }}
         #endif
-        #if EDB_WITH_UMAAL && EDB_FOR_SPEED
+        #if EDB_WITH_UMAAL && EDB_KERNELS
         void *const fused = (void *)umaal_add_and_subtract;
         void umaal_negate_if_set(uint32_t *r, const uint32_t *a) {{ umaal_negate_if(r, a, ~0U); }}
         void umaal_negate_if_clear(uint32_t *r, const uint32_t *a) {{ umaal_negate_if(r, a, 0); }}

@@ -24,7 +24,7 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
     scalar = integer(256)
     least = replace(scalar, canonical=True, modulus=L)
     case = f"in words of {8 * backend.word_bytes} bits ({backend.name})"
-    products = ("scalar_add_row", "word_umaal", "scalar_fold")
+    products = ("scalar_add_row", "word_multiply_add", "half_product", "scalar_fold")
     claim = partial(Claim, outputs=(least,), case=case, opaque=products)
     yield claim("edb_scalar_reduce", inputs=(integer(512),), expected=lambda x: [x])
     for name, first in (("multiply_add", scalar), ("weigh_add", integer(128))):
