@@ -65,7 +65,7 @@ EDB_BACKENDS(EDB_DECLARE_KEY_TABLE)
 
 /* The same for public data. */
 #if EDB_WITH_THUMB2
-#define EDB_PUBLIC_OPERATION(name) edb_words32_##name
+#define EDB_PUBLIC_OPERATION(name) edb_thumb2_public_##name
 #else
 #define EDB_PUBLIC_OPERATION(name) EDB_OPERATION(name)
 #endif

@@ -1,4 +1,4 @@
-/* The curve over the thumb2 field. */
+/* The curve over the thumb2 field, and again for public data. */
 #include "backend.h"
 
 #if EDB_WITH_THUMB2
@@ -6,6 +6,12 @@
 
 #undef EDB_INSTANCE
 #define EDB_INSTANCE thumb2
+#include "curve/curve.h"
+
+#include "curve/unnames.h"
+
+#undef EDB_INSTANCE
+#define EDB_INSTANCE thumb2_public
 #include "curve/curve.h"
 
 #include "curve/unnames.h"

@@ -24,7 +24,6 @@
 /* clang-format off */
 #include "config/platform.h"
 #include "config/variants.h"
-#include "config/optimize.h"
 #include "config/backends.h"
 #include "config/derived.h"
 #include "config/stack.h"

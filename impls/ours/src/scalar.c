@@ -29,8 +29,12 @@ typedef struct {
 EDB_INLINE void scalar_load_words(edb_word *r, const uint8_t *in, size_t count) {
     EDB_UNROLL
     for (size_t i = 0; i < count; i++) {
+#if EDB_WORD_BITS == 32 && EDB_FOR_SIZE
+        r[i] = load_le32(in + 4 * i);
+#else
         const size_t bit = i * EDB_WORD_BITS;
         r[i] = (edb_word)(load_le64(in + bit / 64 * 8) >> bit % 64);
+#endif
     }
 }
 

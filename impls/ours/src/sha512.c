@@ -34,12 +34,12 @@ const uint64_t edb_sha512_round_constants[80] = {
     0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 };
 
-EDB_INLINE uint64_t sha512_rotate(uint64_t x, unsigned count) {
+EDB_KERNEL_INLINE uint64_t sha512_rotate(uint64_t x, unsigned count) {
     return x >> count | x << (64 - count);
 }
 
 /* Replaces word t - 16 of the message schedule with word t; `i` is t modulo 16. */
-EDB_INLINE void sha512_extend(uint64_t w[16], unsigned i) {
+EDB_KERNEL_INLINE void sha512_extend(uint64_t w[16], unsigned i) {
     const uint64_t x = w[(i + 1) % 16];
     const uint64_t y = w[(i + 14) % 16];
     w[i] += (sha512_rotate(x, 1) ^ sha512_rotate(x, 8) ^ x >> 7) + w[(i + 9) % 16] +
@@ -47,7 +47,7 @@ EDB_INLINE void sha512_extend(uint64_t w[16], unsigned i) {
 }
 
 /* Round `i`, modulo 8. The working variables stay in place in `v`, and their names rotate. */
-EDB_INLINE void sha512_round(uint64_t v[8], unsigned i, uint64_t input) {
+EDB_KERNEL_INLINE void sha512_round(uint64_t v[8], unsigned i, uint64_t input) {
     const uint64_t a = v[(0 - i) % 8];
     const uint64_t b = v[(1 - i) % 8];
     const uint64_t c = v[(2 - i) % 8];
@@ -73,7 +73,7 @@ void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_count) {
     uint64_t w[16];
     for (; block_count > 0; block_count--, in += EDB_SHA512_BLOCK_BYTES) {
         uint64_t v[8];
-        EDB_UNROLL
+        EDB_KERNEL_UNROLL
         for (unsigned i = 0; i < 8; i++) {
             v[i] = state[i];
         }
@@ -87,6 +87,7 @@ void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_count) {
             /* Moving the variables takes less code than renaming them. */
             sha512_round(v, 0, w[t % 16] + edb_sha512_round_constants[t]);
             uint64_t moving = v[7];
+            EDB_KERNEL_UNROLL
             for (unsigned i = 0; i < 8; i++) {
                 const uint64_t next = v[i];
                 v[i] = moving;
@@ -108,7 +109,7 @@ void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_count) {
             }
         }
 #endif
-        EDB_UNROLL
+        EDB_KERNEL_UNROLL
         for (unsigned i = 0; i < 8; i++) {
             state[i] += v[i];
         }

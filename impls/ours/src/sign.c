@@ -26,7 +26,7 @@ _Static_assert(KEY_READY < EDB_SIGNING_KEY_BYTES, "an expanded key must fit a si
 
 /* Erases the spills and temporaries of the key_ functions, which no wipe of a variable reaches. */
 EDB_NEVER_INLINED(void, wipe_stack, (void)) {
-    uint8_t frames[EDB_SIGN_WIPE_BYTES];
+    WIPE_ALIGNED uint8_t frames[EDB_SIGN_WIPE_BYTES];
     wipe_traces(frames, sizeof frames);
 }
 

@@ -4,30 +4,7 @@
 
 #include "tables/generated.h"
 
-#if EDB_WITH_WORDS32 && !EDB_WITH_THUMB2
-
-/* As many words at a time as the core has registers for. */
-enum { TABLE_PARTS = EDB_THUMB1 || !EDB_KERNELS ? 2 : 4 };
-
-void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count, edb_word index) {
-    for (size_t at = 0; at < sizeof *out; at += TABLE_PARTS * sizeof(uint64_t)) {
-        uint64_t chosen[TABLE_PARTS] = {0};
-        for (unsigned entry = 0; entry < count; entry++) {
-            const uint64_t *part = (const void *)((const uint8_t *)&table[entry] + at);
-            const uint64_t mask = mask_if_negative(value_barrier(index ^ entry) - 1);
-            EDB_KERNEL_UNROLL
-            for (size_t i = 0; i < TABLE_PARTS; i++) {
-                chosen[i] |= part[i] & (mask << 32 | mask);
-            }
-        }
-        EDB_KERNEL_UNROLL
-        for (size_t i = 0; i < TABLE_PARTS; i++) {
-            ((uint64_t *)(void *)((uint8_t *)out + at))[i] = chosen[i];
-        }
-    }
-}
-
-#elif !EDB_WITH_UMAAL && !EDB_WITH_THUMB2
+#if !EDB_WITH_UMAAL
 
 /* The widest unit that the target can mask in one instruction. */
 #if defined(__GNUC__) && defined(__AVX2__)
@@ -39,6 +16,36 @@ typedef edb_word table_chunk;
 #endif
 
 enum { TABLE_CHUNKS = sizeof(edb_table_point) / sizeof(table_chunk) };
+
+#if EDB_SMALL_CORE && EDB_KERNELS && defined(__GNUC__)
+
+/* In passes, each over as many words as the core has registers for. */
+enum { TABLE_PASS = EDB_THUMB1 ? 4 : EDB_CORTEX_M ? 8 : 12 };
+typedef uint32_t __attribute__((may_alias)) table_word;
+
+void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count, edb_word index) {
+    EDB_KEEP_ROLLED
+    for (size_t at = 0; at < TABLE_CHUNKS; at += TABLE_PASS) {
+        uint32_t chosen[TABLE_PASS];
+        EDB_KERNEL_UNROLL
+        for (size_t i = 0; i < TABLE_PASS; i++) {
+            chosen[i] = 0;
+        }
+        for (unsigned entry = 0; entry < count; entry++) {
+            const edb_word mask = mask_if_negative(value_barrier(index ^ entry) - 1);
+            EDB_KERNEL_UNROLL
+            for (size_t i = 0; i < TABLE_PASS; i++) {
+                chosen[i] |= ((const table_word *)&table[entry])[at + i] & mask;
+            }
+        }
+        EDB_KERNEL_UNROLL
+        for (size_t i = 0; i < TABLE_PASS; i++) {
+            ((table_word *)out)[at + i] = chosen[i];
+        }
+    }
+}
+
+#else
 
 void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count,
                       edb_word index) {
@@ -60,4 +67,5 @@ void edb_table_select(edb_table_point *out, const edb_table_point *table, unsign
     }
 }
 
+#endif
 #endif

@@ -43,11 +43,4 @@ extern const edb_table_point edb_refresh_comb[1 << (EDB_REFRESH_TEETH - 1)];
 void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count,
                       edb_word index);
 
-#if EDB_WITH_PAIRED_COMB
-/* Copies entries i and j of a block of the comb, for the secret weights = 4^i + 2 * 4^j. All
- * entries are read, and none may hold a 32-bit word below 4. */
-__attribute__((visibility("hidden"))) void
-edb_table_select_pair(void *entry_i, void *entry_j, const edb_table_point *block, uint32_t weights);
-#endif
-
 #endif

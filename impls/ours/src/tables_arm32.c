@@ -1,14 +1,13 @@
-/* Table lookups for the umaal and thumb2 back ends. Each reads every entry, and spends one more
- * instruction on each word, where masking takes two. */
-#include "arch/arm32/arm_assembly.h"
+/* Table lookups for the umaal back end. Each reads every entry, and multiplies it by a weight that
+ * is 0 for all but the wanted ones: one instruction for each word, where masking takes two. */
 #include "tables.h"
 
 #if EDB_WITH_UMAAL
+#include "arch/arm32/arm_assembly.h"
 
 /* clang-format off */
 
-/* Four passes over the table, from its last entry down. Each sums six words in r4 to r9, with
- * a weight that is 0 for all entries but one. */
+/* Four passes over the table, from its last entry down. Each sums six words in r4 to r9. */
 EDB_ARM_HIDDEN void edb_table_select_arm32(edb_table_point *out, const edb_table_point *last,
                                            const edb_table_point *first, edb_word from_last);
 EDB_ARM_FUNCTION(edb_table_select_arm32,
@@ -29,38 +28,6 @@ EDB_ARM_FUNCTION(edb_table_select_arm32,
 void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count,
                       edb_word index) {
     edb_table_select_arm32(out, table + count - 1, table, count - 1 - index);
-}
-
-#elif EDB_WITH_THUMB2
-
-/* clang-format off */
-
-/* A move takes one cycle, whether or not its condition holds. */
-#define SELECT_FOUR(load, a, b, c, d) \
-    load "{r0-r3}; itttt pl; movpl " #a ", r0; movpl " #b ", r1; movpl " #c ", r2; movpl " #d ", r3;"
-#define SELECT_ENTRY \
-    SELECT_FOUR("ldm r12!, ", r4, r5, r6, r7) SELECT_FOUR("ldm r12, ", r8, r9, r10, r11) \
-    "add r12, #80; subs lr, #1;"
-
-/* Three passes, each over eight words of two entries at a time. Every entry up to the wanted one
- * overwrites r4 to r11. */
-EDB_ARM_HIDDEN void edb_table_select_arm32(edb_table_point *out, const edb_table_point *first,
-                                           const edb_table_point *end, edb_word index);
-EDB_ARM_FUNCTION(edb_table_select_arm32,
-    "push {r4-r11, lr}; add r4, r0, #96; push {r0-r4};"
-    "1: mov r12, r1; mov lr, r3;"
-    "2: cmp lr, #0;" SELECT_ENTRY SELECT_ENTRY
-    "ldr r2, [sp, #8]; cmp r12, r2; blo 2b;"
-    "ldm sp, {r0-r3, r12}; stm r0!, {r4-r11}; adds r1, #32; stm sp, {r0, r1};"
-    "cmp r0, r12; bne 1b;"
-    "add sp, #20; pop {r4-r11, pc};");
-
-/* clang-format on */
-
-/* A table of one entry is read twice over, so `count` is even. */
-void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count,
-                      edb_word index) {
-    edb_table_select_arm32(out, table, table + count, index);
 }
 
 #endif

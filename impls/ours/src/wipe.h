@@ -97,6 +97,12 @@ EDB_ALWAYS_INLINE void wipe_registers(void) {
 #ifdef __ARM_NEON
     WIPE_ASM(WIPE_EACH(WIPE_8_TO_15, "vmov.i32 q\\n, #0"), WIPE_NAMES_16_TO_31("d"));
 #endif
+#elif defined(__riscv)
+    WIPE_ASM(WIPE_EACH("t0, t1, t2, a0, a1, a2, a3, a4, a5", "li \\n, 0"),
+             "t0", "t1", "t2", "a0", "a1", "a2", "a3", "a4", "a5");
+#ifndef __riscv_32e
+    WIPE_ASM(WIPE_EACH("a6, a7, t3, t4, t5, t6", "li \\n, 0"), "a6", "a7", "t3", "t4", "t5", "t6");
+#endif
 #elif defined(__mips__) && !defined(__mips16)
     WIPE_TWENTY_REGISTERS("move \\n, $0");
     WIPE_ASM(".set push; .set noat; move $1, $0; .set pop", "$1");
@@ -137,9 +143,24 @@ static inline void bind_memory_functions(void) {
  * of AVX-512. A copy of more than eight of the widest vectors takes the loop that uses them all. */
 enum { WIPE_COPY_BYTES = 576 };
 
+#if defined(__riscv) && defined(__GNUC__)
+typedef uint32_t __attribute__((may_alias)) wipe_word;
+#define WIPE_ALIGNED _Alignas(wipe_word)
+#else
+#define WIPE_ALIGNED
+#endif
+
+/* `frames` is declared with WIPE_ALIGNED. */
 EDB_ALWAYS_INLINE void wipe_traces(uint8_t *frames, size_t length) {
     wipe_registers();
+#if defined(__riscv) && defined(__GNUC__) && EDB_KERNELS /* picolibc's memset goes by bytes */
+    for (size_t i = 0; i < length / 4; i++) {
+        ((volatile wipe_word *)(void *)frames)[i] = 0;
+    }
+    wipe(frames + length / 4 * 4, length % 4);
+#else
     wipe(frames, length);
+#endif
 #if EDB_SYSTEM_MEMCPY && !(EDB_AARCH64 && defined(__ARM_NEON)) /* there all were named */
     call_memory_functions(frames, length / 2 < WIPE_COPY_BYTES ? length / 2 : WIPE_COPY_BYTES);
 #endif

@@ -6,7 +6,7 @@
 #include "wipe.h"
 
 EDB_NEVER_INLINED(void, x25519_wipe_stack, (void)) {
-    uint8_t frames[EDB_X25519_WIPE_BYTES];
+    WIPE_ALIGNED uint8_t frames[EDB_X25519_WIPE_BYTES];
     wipe_traces(frames, sizeof frames);
 }
 

@@ -20,7 +20,7 @@
 /* clang-format off */
 #define EDB_BACKENDS(X) \
     X(portable32) X(portable64) X(adx) X(avx2) X(ifma) X(umaal) X(aarch64) X(compact) X(fiat32) \
-    X(fiat64) X(words32) X(thumb2)
+    X(fiat64) X(words32) X(thumb2) X(thumb2_public)
 /* clang-format on */
 
 #ifdef EDB_BACKEND
@@ -76,9 +76,8 @@
     (EDB_BACKEND == EDB_BACKEND_PORTABLE32 || (EDB_FORCED_LANES && !EDB_X86_64))
 #define EDB_WITH_PORTABLE64 (EDB_BACKEND == EDB_BACKEND_PORTABLE64)
 #define EDB_WITH_UMAAL (EDB_BACKEND == EDB_BACKEND_UMAAL)
-/* thumb2 leaves public data to words32, which may then use long multiplications. */
 #define EDB_WITH_THUMB2 (EDB_BACKEND == EDB_BACKEND_THUMB2)
-#define EDB_WITH_WORDS32 (EDB_BACKEND == EDB_BACKEND_WORDS32 || EDB_WITH_THUMB2)
+#define EDB_WITH_WORDS32 (EDB_BACKEND == EDB_BACKEND_WORDS32)
 #define EDB_WITH_AARCH64 (EDB_BACKEND == EDB_BACKEND_AARCH64)
 #define EDB_WITH_COMPACT (EDB_BACKEND == EDB_BACKEND_COMPACT)
 #define EDB_WITH_FIAT32 (EDB_BACKEND == EDB_BACKEND_FIAT32)

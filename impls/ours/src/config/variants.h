@@ -15,6 +15,11 @@
 #define EDB_VARIANT_CUSTOM_COMB 10
 #define EDB_VARIANT_TINY 11
 
+/* Its own field, scalars and hashing loops, on every target and at every level of optimisation. */
+#define EDB_TINY (EDB_VARIANT == EDB_VARIANT_TINY)
+
+#include "optimize.h"
+
 /* Ways to multiply the base point by a secret. */
 #define EDB_FIXED_BASE_COMB 1
 #define EDB_FIXED_BASE_WINDOW 2
@@ -60,7 +65,11 @@
 #define EDB_COMB_BLOCKS 3
 #define EDB_COMB_TEETH 5
 #define EDB_COMB_SPACING 17
+#if EDB_CORTEX_M && EDB_FOR_SIZE /* 2% of verification's speed for 1.5 KB */
+#define EDB_BASE_WINDOW 4
+#else
 #define EDB_BASE_WINDOW 5
+#endif
 #define EDB_HALF_SCALARS 1
 #define EDB_HALF_WINDOW EDB_FRUGAL_HALF_WINDOW
 #define EDB_PREFER_NATIVE 0
@@ -131,8 +140,5 @@
 #if defined(EDB_RANDOM_PROJECTIVE) && !EDB_BLINDING
 #error "EDB_RANDOM_PROJECTIVE needs a blinded variant"
 #endif
-
-/* Its own field, scalars and hashing loops, on every target and at every level of optimisation. */
-#define EDB_TINY (EDB_VARIANT == EDB_VARIANT_TINY)
 
 #endif

@@ -44,14 +44,14 @@ EDB_INLINE void field_from_small(field *r, uint8_t value) {
     EDB_FIELD_RESULT(r, 1);
 }
 
-EDB_INLINE void field_add(field *r, const field *a, const field *b) {
+EDB_KERNEL_INLINE void field_add(field *r, const field *a, const field *b) {
     EDB_FIELD_OPERAND(a);
     EDB_FIELD_OPERAND(b);
     EDB_LOCAL(add)(r->limb, a->limb, b->limb);
     EDB_FIELD_RESULT(r, a->magnitude + b->magnitude);
 }
 
-EDB_INLINE void field_subtract(field *r, const field *a, const field *b) {
+EDB_KERNEL_INLINE void field_subtract(field *r, const field *a, const field *b) {
     EDB_FIELD_OPERAND(a);
     EDB_FIELD_OPERAND(b);
     EDB_LOCAL(subtract)(r->limb, a->limb, b->limb);
@@ -59,7 +59,7 @@ EDB_INLINE void field_subtract(field *r, const field *a, const field *b) {
 }
 
 /* Neither result may be an operand. */
-EDB_INLINE void field_add_and_subtract(field *sum, field *difference, const field *a,
+EDB_KERNEL_INLINE void field_add_and_subtract(field *sum, field *difference, const field *a,
                                        const field *b) {
 #if EDB_WITH_UMAAL && EDB_KERNELS
     EDB_FIELD_OPERAND(a);
@@ -73,14 +73,14 @@ EDB_INLINE void field_add_and_subtract(field *sum, field *difference, const fiel
 #endif
 }
 
-EDB_INLINE void field_multiply_inline(field *r, const field *a, const field *b) {
+EDB_KERNEL_INLINE void field_multiply_inline(field *r, const field *a, const field *b) {
     EDB_FIELD_OPERAND(a);
     EDB_FIELD_OPERAND(b);
     EDB_LOCAL(multiply)(r->limb, a->limb, b->limb);
     EDB_FIELD_RESULT(r, 1);
 }
 
-EDB_INLINE void field_square_inline(field *r, const field *a) {
+EDB_KERNEL_INLINE void field_square_inline(field *r, const field *a) {
     EDB_FIELD_OPERAND(a);
     EDB_LOCAL(square)(r->limb, a->limb);
     EDB_FIELD_RESULT(r, 1);
@@ -111,7 +111,7 @@ EDB_INLINE void field_negate(field *r, const field *a) {
 /* Exchanges a and b if `mask` is all ones; leaves them if it is 0. Both take the larger magnitude.
  */
 EDB_INLINE void field_swap_if(field *a, field *b, edb_word mask) {
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < EDB_LOCAL(limb_count); i++) {
         const edb_word change = (a->limb[i] ^ b->limb[i]) & mask;
         a->limb[i] ^= change;

@@ -56,7 +56,7 @@ static inline void base_select(base_state *state, const edb_table_point *table, 
 /* Takes state->sum from the identity to the multiple of B that state->signs stand for. `r` is
  * scratch space. */
 #if EDB_WITH_PAIRED_COMB
-#include "../arch/arm32/comb_umaal.h"
+#include "paired_comb.h"
 #else
 EDB_INLINE void base_accumulate(point *r, base_state *state) {
 #if EDB_FIXED_BASE == EDB_FIXED_BASE_COMB

@@ -10,22 +10,15 @@
 
 EDB_EIGHT_LIMBS(words32);
 
-/* Beside thumb2, this back end sees only public data. */
-#if EDB_WITH_THUMB2
-#define WORDS32_MULTIPLY_ADD word_multiply_add_vartime
-#else
-#define WORDS32_MULTIPLY_ADD word_multiply_add
-#endif
-
 /* r = a + factor b, for a factor below 2^20. The bits of the top limbs' sum from 255 up are folded
  * in first, so one pass is enough. */
 EDB_KERNEL_INLINE void words32_combine(uint32_t r[8], const uint32_t a[8], const uint32_t b[8], uint32_t factor) {
     uint32_t carry = 0;
-    const uint32_t top = WORDS32_MULTIPLY_ADD(factor, b[7], a[7], &carry);
+    const uint32_t top = word_multiply_add(factor, b[7], a[7], &carry);
     carry = 19 * (carry << 1 | top >> 31);
     EDB_KERNEL_UNROLL
     for (size_t i = 0; i < 7; i++) {
-        r[i] = WORDS32_MULTIPLY_ADD(factor, b[i], a[i], &carry);
+        r[i] = word_multiply_add(factor, b[i], a[i], &carry);
     }
     r[7] = (top & INT32_MAX) + carry;
 }
@@ -51,6 +44,18 @@ EDB_OUT_OF_LINE void words32_subtract(uint32_t r[8], const uint32_t a[8], const 
     words32_sum(r, a, b, UINT32_MAX);
 }
 
+/* r = -a if `mask` is all ones, and a if it is 0. The complement of x is 37 - x, so -a is that of
+ * a + 37. Folding bit 255 makes room for it. */
+EDB_OUT_OF_LINE void words32_negate_if(uint32_t r[8], const uint32_t a[8], uint32_t mask) {
+    uint32_t carry = 19 * value_barrier(a[7] >> 31) + (mask & 37);
+    EDB_KERNEL_UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        const uint64_t sum = (uint64_t)(i < 7 ? a[i] : a[i] & INT32_MAX) + carry;
+        r[i] = (uint32_t)sum ^ mask;
+        carry = (uint32_t)(sum >> 32);
+    }
+}
+
 EDB_OUT_OF_LINE void words32_reduce(uint32_t r[8], const uint32_t product[16]) {
     words32_combine(r, product, product + 8, 38);
 }
@@ -60,20 +65,20 @@ EDB_OUT_OF_LINE void words32_multiply(uint32_t r[8], const uint32_t a[8], const 
     uint32_t product[16];
     uint32_t upper[8];
     uint32_t carry = 0;
-    product[0] = WORDS32_MULTIPLY_ADD(a[0], b[0], 0, &carry);
+    product[0] = word_multiply_add(a[0], b[0], 0, &carry);
     EDB_KERNEL_UNROLL
     for (size_t j = 1; j < 8; j++) {
-        upper[j - 1] = WORDS32_MULTIPLY_ADD(a[0], b[j], 0, &carry);
+        upper[j - 1] = word_multiply_add(a[0], b[j], 0, &carry);
     }
     upper[7] = carry;
     EDB_KEEP_ROLLED
     for (size_t i = 1; i < 8; i++) {
         const uint32_t factor = a[i];
         carry = 0;
-        product[i] = WORDS32_MULTIPLY_ADD(factor, b[0], upper[0], &carry);
+        product[i] = word_multiply_add(factor, b[0], upper[0], &carry);
         EDB_KERNEL_UNROLL
         for (size_t j = 1; j < 8; j++) {
-            upper[j - 1] = WORDS32_MULTIPLY_ADD(factor, b[j], upper[j], &carry);
+            upper[j - 1] = word_multiply_add(factor, b[j], upper[j], &carry);
         }
         upper[7] = carry;
     }
@@ -103,7 +108,7 @@ EDB_OUT_OF_LINE void words32_square(uint32_t r[8], const uint32_t a[8]) {
         EDB_KERNEL_UNROLL
         for (size_t j = i; j < 8; j++) {
             const uint32_t other = j == i ? a[j] : j == i + 1 ? a[j] << 1 : twice[j];
-            product[i + j] = WORDS32_MULTIPLY_ADD(a[i], other, product[i + j], &carry);
+            product[i + j] = word_multiply_add(a[i], other, product[i + j], &carry);
         }
         if (i < 7) {
             const uint64_t sum = (uint64_t)product[i + 8] + carry + (a[i] & ninth);

@@ -5,7 +5,9 @@ const edb_residue edb_curve_d =
 const edb_residue edb_sqrt_minus_one =
     {{0xc4ee1b274a0ea0b0, 0x2f431806ad2fe478, 0x2b4d00993dfbd7a7, 0x2b8324804fc1df0b}};
 
-#if EDB_BASE_WINDOW == 5
+#if EDB_BASE_WINDOW == 4
+#include "multiples_4.h"
+#elif EDB_BASE_WINDOW == 5
 #include "multiples_5.h"
 #elif EDB_BASE_WINDOW == 6
 #include "multiples_6.h"

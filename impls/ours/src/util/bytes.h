@@ -21,6 +21,10 @@ EDB_KERNEL_INLINE uint32_t load_le32(const uint8_t in[4]) {
 EDB_KERNEL_INLINE void store_le32(uint8_t out[4], uint32_t value) {
     ((bytes_word *)out)->value = value;
 }
+#else
+EDB_KERNEL_INLINE uint32_t load_le32(const uint8_t in[4]) {
+    return (uint32_t)in[3] << 24 | (uint32_t)in[2] << 16 | (uint32_t)in[1] << 8 | in[0];
+}
 #endif
 
 EDB_INLINE uint64_t load_le64(const uint8_t in[8]) {

@@ -1,23 +1,11 @@
-/* Products of words. Those without _vartime take constant time on every supported core. */
+/* Products of words, in constant time on every supported core.
+ *
+ * word_multiply_add returns the low word of a b + c + *carry, which always fits two, and leaves the
+ * high one in *carry. */
 #ifndef EDB_MULTIPLY_H
 #define EDB_MULTIPLY_H
 
 #include "word.h"
-
-/* Returns the low word of a b + c + *carry, which always fits two, and leaves the high one in
- * *carry. */
-EDB_KERNEL_INLINE edb_word word_multiply_add_vartime(edb_word a, edb_word b, edb_word c, edb_word *carry) {
-#if EDB_UMAAL_KERNELS /* gcc does not find this instruction */
-    uint32_t high = *carry;
-    __asm__("umaal %0, %1, %2, %3" : "+r"(c), "+r"(high) : "r"(a), "r"(b));
-    *carry = high;
-    return c;
-#else
-    const edb_wide sum = (edb_wide)a * b + c + *carry;
-    *carry = (edb_word)(sum >> EDB_WORD_BITS);
-    return (edb_word)sum;
-#endif
-}
 
 #if EDB_SHORT_MULTIPLY && EDB_WORD_BITS == 32
 
@@ -53,7 +41,16 @@ EDB_KERNEL_INLINE int64_t word_signed_product(int32_t a, int32_t b) {
 #else
 
 EDB_KERNEL_INLINE edb_word word_multiply_add(edb_word a, edb_word b, edb_word c, edb_word *carry) {
-    return word_multiply_add_vartime(a, b, c, carry);
+#if EDB_UMAAL_KERNELS /* gcc does not find this instruction */
+    uint32_t high = *carry;
+    __asm__("umaal %0, %1, %2, %3" : "+r"(c), "+r"(high) : "r"(a), "r"(b));
+    *carry = high;
+    return c;
+#else
+    const edb_wide sum = (edb_wide)a * b + c + *carry;
+    *carry = (edb_word)(sum >> EDB_WORD_BITS);
+    return (edb_word)sum;
+#endif
 }
 
 EDB_KERNEL_INLINE edb_signed_wide word_signed_product(edb_signed_word a, edb_signed_word b) {

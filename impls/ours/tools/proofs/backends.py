@@ -17,9 +17,13 @@ X86_64 = ("--target=x86_64-linux-gnu",)
 WORDS_32 = (*X86_64, "-DEDB_BACKEND=EDB_BACKEND_PORTABLE32")
 CORTEX_M4 = ("--target=thumbv7em-none-eabi",)
 WORD_MOVES = (*CORTEX_M4, "-munaligned-access")  # the default of gcc, but not of every clang
+CORTEX_M3 = ("--target=thumbv7m-none-eabi",)
+CORTEX_M0 = ("--target=thumbv6m-none-eabi",)
+RV32 = ("--target=riscv32-unknown-elf", "-march=rv32imc")
 AARCH64 = ("--target=aarch64-linux-gnu",)
 TINY = (*X86_64, "-DEDB_VARIANT=EDB_VARIANT_TINY")
 TINY_ARM = ("--target=thumbv7em-none-eabi", *TINY[1:])
+TINY_M0 = (*CORTEX_M0, *TINY[1:])
 AVX2 = (*X86_64, "-mavx2")
 IFMA = (*AVX2, "-mavx512ifma", "-mavx512vl")
 AS_GCC = ("-U__clang__", "-w")  # takes the branches of the source that only gcc compiles
@@ -41,6 +45,11 @@ BACKENDS = (
     Backend("portable64", "field/portable64.h", "portable64", RADIX_51, 8),
     Backend("compact", "field/compact.h", "compact", RADIX_32, 4, TINY),
     Backend("compact-arm", "field/compact.h", "compact", RADIX_32, 4, TINY_ARM, Arm32),
+    Backend("compact-halves", "field/compact.h", "compact", RADIX_32, 4, TINY_M0),
+    Backend("words32", "field/words32.h", "words32", RADIX_32, 4, RV32),
+    Backend("words32-halves", "field/words32.h", "words32", RADIX_32, 4, CORTEX_M0),
+    Backend("thumb2", "field/thumb2.h", "thumb2", RADIX_32, 4, CORTEX_M3, Arm32),
+    Backend("thumb2-public", "field/thumb2.h", "thumb2_public", RADIX_32, 4, (*CORTEX_M3, *AS_GCC), Arm32),
     Backend("adx", "field/adx.h", "adx", RADIX_64, 8, X86_64, X86),
     Backend("umaal", "field/umaal.h", "umaal", RADIX_32, 4, CORTEX_M4, Arm32),
     Backend("umaal-gcc", "field/umaal.h", "umaal", RADIX_32, 4, (*CORTEX_M4, *AS_GCC), Arm32),
@@ -54,6 +63,7 @@ OTHER_KERNELS = (
     Backend("ladder", "lanes/montgomery_avx2.h", "avx2", RADIX_25_5, 8, AVX2),
     Backend("scalar32", "scalar.c", "edb_scalar", RADIX_32, 4, WORDS_32),
     Backend("scalar32-arm", "scalar.c", "edb_scalar", RADIX_32, 4, WORD_MOVES, Arm32),
+    Backend("scalar32-halves", "scalar.c", "edb_scalar", RADIX_32, 4, CORTEX_M0),
     Backend("scalar64", "scalar.c", "edb_scalar", RADIX_64, 8),
 )
 

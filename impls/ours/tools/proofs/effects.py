@@ -95,6 +95,19 @@ AARCH64 = Syntax(
     aliases=((r"w(\d+)", r"x\1"), (r"[qds](\d+)", r"v\1")),
     keywords=_ARM_KEYWORDS,
 )
+RISCV = Syntax(
+    comment="#",
+    forms=(Form("li"),),
+    files=((r"x\d+", 31),),
+    aliases=tuple(
+        (name, f"x{number}")
+        for name, number in (
+            *((f"t{i}", 5 + i if i < 3 else 25 + i) for i in range(7)),
+            *((f"a{i}", 10 + i) for i in range(8)),
+        )
+    ),
+    keywords="",
+)
 
 
 @dataclass(frozen=True)

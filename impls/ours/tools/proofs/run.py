@@ -13,11 +13,11 @@ from .ir import Module
 
 SOURCES = Path(__file__).resolve().parents[2] / "src"
 
-# The level only selects the source's variant. No optimisation runs, so the IR is the C as written.
+# A level only selects the source's variant. No optimisation runs, so the IR is the C as written.
 CLANG = ("clang", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-ffreestanding")
 HEADERS = ("-nostdlibinc", f"-isystem{Path(__file__).resolve().parent / 'include'}")
 READABLE = ("-fno-discard-value-names", "-gline-tables-only")
-LEVELS = ("-O2", "-Os")
+LEVELS = ("-O2", "-Os", "-Os -DEDB_OPTIMIZE=EDB_OPTIMIZE_SIZE")
 
 # By the start of a header's path.
 CONTRACTS = {
@@ -43,7 +43,7 @@ class Build:
     def __init__(self, backend: Backend, level: str = "-O2", sources: Path = SOURCES) -> None:
         self.backend = backend
         contract = next(c for start, c in CONTRACTS.items() if backend.header.startswith(start))
-        flags = (level, f"-I{sources}", f"-I{SOURCES.parent / 'include'}", *backend.flags)
+        flags = (*level.split(), f"-I{sources}", f"-I{SOURCES.parent / 'include'}", *backend.flags)
         self.module = compile_to_ir(contract.source(backend), flags)
         self.claims: list[Claim] = list(contract.claims(backend, self.machine()))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import constraints, effects
-from .backends import AARCH64, AS_GCC, CORTEX_M4, TINY_ARM, X86_64
+from .backends import AARCH64, AS_GCC, CORTEX_M3, CORTEX_M4, RV32, TINY_ARM, X86_64
 from .ir import Module, unescape
 from .run import SOURCES, compile_to_ir
 
@@ -22,6 +22,8 @@ CONFIGURATIONS = {
     "aarch64": (effects.AARCH64, (*AARCH64, "-O2")),
     "armv7-a": (effects.ARM32, (*_ARMV7_A, "-O2")),
     "cortex-m4": (effects.ARM32, (*CORTEX_M4, "-O2")),
+    "cortex-m3": (effects.ARM32, (*CORTEX_M3, "-O2")),
+    "riscv32": (effects.RISCV, (*RV32, "-O2")),
     "cortex-m4-tiny": (effects.ARM32, (*TINY_ARM, "-Os")),
 }
 

@@ -3,7 +3,9 @@
 The even halves of one number times the even halves of another lie a whole word apart. So one row
 of such products is added in one chain of carries, at two instructions for each product."""
 
-from .kernels import subtract
+from collections.abc import Callable
+
+from .kernels import negate_if, subtract
 from .routine import FRAME, SCRATCH, Routine, Word
 
 EVEN, ODD = 0, 1
@@ -48,24 +50,72 @@ def add_sparse_product(code: Routine, words: list[Word], at: int, parity: int, y
         code.do("adcs", words[i + 3], words[i + 3], top)
 
 
-def quarter(code: Routine, x: int, y: int) -> list[Word]:
+def onto_shifted(code: Routine, middle: list[Word], at: int, y: list[Word]) -> tuple[int, list[Word]]:
+    """Like add_sparse_product, of even halves, onto 2^16 times seven words. The first product to
+    reach a word brings the two halves that belong there. Returns the lowest word parked."""
+
+    def finish(k: int, term: Word) -> Word:
+        code.do("adcs" if k else "adds", term, term, middle[k], "lsl #16")
+        return term
+
+    x = code.load_half(FRAME, 2 * at)
+    first = code.park(finish(0, code.new("mul", x, y[0])))
+    words = []
+    for k in range(1, 4):
+        term = code.new("mul", x, y[k])
+        code.do("add", term, term, middle[k - 1], "lsr #16")
+        words.append(finish(k, term))
+    for i in range(1, 4):
+        x = code.load_half(FRAME, 2 * (at + i))
+        top = code.new("mul", x, y[3])
+        code.do("adc", top, top, middle[i + 2], "lsr #16")
+        add_row(code, words[-3:], x, y[:3])
+        words.append(finish(i + 3, top))
+    return first, words
+
+
+def short_quarter(code: Routine, x: int, y: int) -> list[Word]:
     """The product of the four words at x and those at y, in the frame."""
     middle = sparse_product(code, x, EVEN, halves(code, y, ODD))
     even = halves(code, y, EVEN)
     add_sparse_product(code, middle, x, ODD, even)
-    top = code.new("lsr", middle[6], "#16")
     carry = code.new("adc", code.constant(0), "#0")
-    last = code.park(code.new("orr", top, carry, "lsl #16"))
-    words = [code.new("orr", code.new("lsr", middle[i - 1], "#16"), middle[i], "lsl #16") for i in range(6, 0, -1)]
-    words = [code.new("lsl", middle[0], "#16"), *reversed(words)]
-    add_sparse_product(code, words, x, EVEN, even)
-    first = code.park(words.pop(0))
+    last = code.park(code.new("orr", code.new("lsr", middle[6], "#16"), carry, "lsl #16"))
+    first, words = onto_shifted(code, middle, x, even)
     words.append(code.new("adc", code.fetch(last), "#0"))
     add_sparse_product(code, words, x, ODD, halves(code, y, ODD))
     return [code.fetch(first), *words]
 
 
-def product() -> Routine:
+def long_product_of(code: Routine, x: Word, y: Word) -> list[Word]:
+    code.do("umull", low := Word(), high := Word(), x, y)
+    return [low, high]
+
+
+def long_quarter(code: Routine, x: int, y: int) -> list[Word]:
+    """The same by long multiplications. Every other product of a row makes one chain."""
+    factors = [code.load(FRAME, y + j) for j in range(4)]
+    window: list[Word] = []
+    done = []
+    for i in range(4):
+        word = code.load(FRAME, x + i)
+        for j in (0, 2):
+            for k, part in enumerate(long_product_of(code, word, factors[j]), j):
+                if i:
+                    code.do("adcs" if k else "adds", window[k], window[k], part)
+                else:
+                    window.append(part)
+        done.append(code.park(window.pop(0)))
+        low, top = long_product_of(code, word, factors[3])
+        if i:
+            code.do("adc", top, top, "#0")
+        chain(code, "add", window, [*long_product_of(code, word, factors[1]), low])
+        code.do("adc", top, top, "#0")
+        window.append(top)
+    return [*map(code.fetch, done), *window]
+
+
+def karatsuba(quarter: Callable[[Routine, int, int], list[Word]]) -> Routine:
     """All sixteen words, by one level of Karatsuba's method. The frame holds the lower half, the
     upper half and their sum, for a and then for b."""
     code = Routine(3)
@@ -109,6 +159,51 @@ def product() -> Routine:
     return code
 
 
+def product() -> Routine:
+    return karatsuba(short_quarter)
+
+
+def long_product() -> Routine:
+    return karatsuba(long_quarter)
+
+
+def long_square() -> Routine:
+    """The products of unlike words by columns, then twice those plus the squares."""
+    code = Routine(2)
+    out = code.arguments[0]
+    a = [code.load(code.arguments[1], i) for i in range(8)]
+    total: list[Word] = []
+    for k in range(1, 14):
+        for i in range(max(k - 7, 0), (k + 1) // 2):
+            parts = long_product_of(code, a[i], a[k - i])
+            if len(total) == 2:  # the carry is the third word
+                chain(code, "add", total, parts)
+                total.append(code.new("adc", code.constant(0), "#0"))
+            elif len(total) == 3:
+                chain(code, "add", total[:2], parts)
+                code.do("adc", total[2], total[2], "#0")
+            else:
+                if total:
+                    code.do("adds", parts[0], parts[0], total[0])
+                    code.do("adc", parts[1], parts[1], "#0")
+                total = parts
+        code.store(total.pop(0), out, k)
+    code.store(total[0], out, 14)
+    below = None
+    for k in range(16):
+        if k % 2 == 0:
+            square = long_product_of(code, a[k // 2], a[k // 2])
+        if k > 0:
+            cross = code.load(out, k) if k < 15 else None
+            twice = code.new("lsr", below, "#31") if below else code.constant(0)
+            if cross:
+                code.do("orr", twice, twice, cross, "lsl #1")
+            code.do("adcs" if k > 1 else "adds", square[k % 2], square[k % 2], twice)
+            below = cross
+        code.store(square[k % 2], out, k)
+    return code
+
+
 def fold() -> Routine:
     """The lower of sixteen words plus a small factor times the upper. The top word goes first, and
     is cut at bit 255: what is above starts the carries, and what is below has room for the last."""
@@ -142,13 +237,9 @@ def fold() -> Routine:
     return code
 
 
-def add() -> Routine:
-    """A sum that carries takes 38. That can carry once more, but then the lowest word has room."""
-    code = Routine(3)
-    out, a, b = code.arguments
-    words = [code.load(a, i) for i in range(8)]
-    for i, word in enumerate(words):
-        code.do("adcs" if i else "adds", word, word, code.load(b, i))
+def settle_carry(code: Routine, out: Word, words: list[Word]) -> None:
+    """Stores a sum, plus 38 if it carried. That can carry once more, but then the lowest word has
+    room for the second 38."""
 
     def carried() -> Word:
         return code.new("bic", code.constant(38), code.new("sbc", words[0], words[0]))
@@ -158,7 +249,16 @@ def add() -> Routine:
         code.do("adcs", words[i], words[i], "#0")
         code.store(words[i], out, i)
     code.store(code.new("add", words[0], carried()), out, 0)
+
+
+def add() -> Routine:
+    code = Routine(3)
+    out, a, b = code.arguments
+    words = [code.load(a, i) for i in range(8)]
+    for i, word in enumerate(words):
+        code.do("adcs" if i else "adds", word, word, code.load(b, i))
+    settle_carry(code, out, words)
     return code
 
 
-KERNELS = (product, fold, add, subtract)
+KERNELS = (product, long_product, long_square, fold, add, subtract, negate_if)

@@ -26,7 +26,8 @@ OPERATIONS = ("unpack", "pack", "add", *REDUCING)
 
 def source(backend: Backend) -> str:
     """A file that makes the compiler emit the kernels."""
-    kept = ", ".join(f"(void *){backend.prefix}_{name}" for name in (*OPERATIONS, "limb_bound"))
+    prefix = backend.prefix
+    kept = ", ".join(f"(void *){prefix}_{name}" for name in (*OPERATIONS, "limb_bound"))
     return f"""
         #include "util/checks.h"
         #include "{backend.header}"
@@ -47,8 +48,15 @@ def source(backend: Backend) -> str:
         #endif
         #if EDB_WITH_UMAAL && EDB_KERNELS
         void *const fused = (void *)umaal_add_and_subtract;
-        void umaal_negate_if_set(uint32_t *r, const uint32_t *a) {{ umaal_negate_if(r, a, ~0U); }}
-        void umaal_negate_if_clear(uint32_t *r, const uint32_t *a) {{ umaal_negate_if(r, a, 0); }}
+        #endif
+        #if (EDB_WITH_UMAAL && EDB_KERNELS) || EDB_WITH_WORDS32 || defined(EDB_FIELD_THUMB2_H)
+        void {prefix}_negate_if_set(uint32_t *r, const uint32_t *a) {{ {prefix}_negate_if(r, a, ~0U); }}
+        void {prefix}_negate_if_clear(uint32_t *r, const uint32_t *a) {{ {prefix}_negate_if(r, a, 0); }}
+        #endif
+        #ifdef EDB_FIELD_THUMB2_H
+        void whole_product(uint32_t *r, const uint32_t *a, const uint32_t *b) {{ {prefix}_product(r, a, b); }}
+        void whole_square(uint32_t *r, const uint32_t *a) {{ thumb2_public_whole_square(r, a); }}
+        void fold(uint32_t *r, const uint32_t *wide) {{ thumb2_fold(r, wide, 38); }}
         #endif
     """
 
@@ -80,10 +88,12 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
     if backend.header == "field/compact.h":
         yield Claim("compact_least", (replace(at[1], canonical=True),), (at[most],), lambda a: [a])
     if f"@{prefix}_add_and_subtract" in machine.module.functions:
-        one, two = (at[1],), (at[1],) * 2
+        two = (at[1],) * 2
         yield Claim(
             f"{prefix}_add_and_subtract", two, two, lambda a, b: [a + b, a - b], in_place=False
         )
+    if f"@{prefix}_negate_if_set" in machine.module.functions:
+        one = (at[1],)
         yield Claim(f"{prefix}_negate_if_set", one, one, lambda a: [-a])
         yield Claim(f"{prefix}_negate_if_clear", one, one, lambda a: [a])
     for m in range(1, most):
@@ -92,5 +102,14 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
             yield Claim(
                 f"{prefix}_add", (at[m + n],), (at[m], at[n]), lambda a, b: [a + b], case=case
             )
+    in_two_parts = "@whole_product" in machine.module.functions
     for name, (count, expected) in REDUCING.items():
-        yield Claim(f"{prefix}_{name}", (at[1],), (at[most],) * count, expected)
+        if not (in_two_parts and name in ("multiply", "square")):
+            yield Claim(f"{prefix}_{name}", (at[1],), (at[most],) * count, expected)
+    if in_two_parts:
+        # That Karatsuba's sum does not overflow is no linear fact. But sixteen words that are
+        # congruent to a product modulo 2^512 are that product.
+        wide = Element(tuple(range(0, 512, 32)), at[1].bounds * 2, 4, modulus=2**512)
+        for name, (count, expected) in (("product", REDUCING["multiply"]), ("square", REDUCING["square"])):
+            yield Claim(f"whole_{name}", (wide,), (at[1],) * count, expected, in_place=False)
+        yield Claim("fold", (at[1],), (wide,), lambda x: [x], in_place=False)

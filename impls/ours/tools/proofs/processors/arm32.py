@@ -4,6 +4,7 @@ import re
 
 from .. import effects
 from ..assembly import constant
+from ..memory import number
 from .arm_common import ArmCommon
 
 ALIASES = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12", "r13": "sp", "lr": "r14"}
@@ -26,6 +27,8 @@ class Arm32(ArmCommon):
         if name in ("ldr", "str", "ldrd", "strd", "vldr", "vstr"):
             count = 2 if name.endswith("d") else 1
             self.transfer("ld" in name, operands[:count], operands[count:], 4)
+        elif name == "ldrh":
+            self._load_half(*operands)
         elif name in ("push", "pop"):
             return self._multiple(name == "pop", name == "push", "sp!", operands[0])
         elif found := re.fullmatch(r"(ldm|stm)(ia|db)?", name):
@@ -54,6 +57,11 @@ class Arm32(ArmCommon):
             start, count = map(constant, operands[1:])
             mask = ~((1 << count) - 1 << start)
             self.write(operands[0], self.words.binary("and", self.read(operands[0]), mask, 32))
+        elif name == "bfi":
+            start, count = map(constant, operands[2:])
+            old = self.words.unsigned(self.read(operands[0]), 32)
+            change = self.words.bit_field(self.read(operands[1]), 0, count) - self.words.bit_field(old, start, count)
+            self.write(operands[0], old + change * (1 << start))
         elif name == "bl":
             self.call(operands[0])
             self.set("lr", self.words.anything(32))
@@ -62,6 +70,13 @@ class Arm32(ArmCommon):
         else:
             return self.execute_common(name, operands)
         return None
+
+    def _load_half(self, register: str, address: str) -> None:
+        """From [base, #offset], where the base is aligned to a word."""
+        base, offset = (part.strip() for part in address.strip("[]").split(","))
+        word, byte = divmod(constant(offset), 4)
+        whole = number(self.memory.load(self.moved(self.get(base), 4 * word), 4))
+        self.write(register, self.words.bit_field(self.words.unsigned(whole, 32), 8 * byte, 16))
 
     def _multiple(self, load: bool, downwards: bool, base: str, listed: str) -> str | None:
         """Memory is in the order of the registers' numbers, whatever the order of the list."""
