@@ -7,6 +7,7 @@
 # make test                                                 the tests that need only gcc and one emulated target
 # make test-claims                                          check on every target, and trace ours-fast on ARM
 # make test-all                                             every test: all targets, clang, Chromium, TeX, sshd, proofs
+# make test-firmware                                        leaks and wiping on every small core; Windows, macOS, wasm
 # make test-pins                                            try the peers' pins on Debian stable and sid
 # make test-systems [ARGS=trial]                            as root: bench and test on bare Debian systems
 # make test-peers                                           build, check and lint the peers that take minutes
@@ -49,10 +50,11 @@ TARGET_PACKAGES = $$($(BIN)/python -m edbench_harness.spec.targets $(1))
 TEST_PACKAGES := $(BUILD_PACKAGES) git libsodium-dev libssl-dev pkg-config valgrind
 ALL_TEST_PACKAGES := $(TEST_PACKAGES) $(PEER_PACKAGES) $(CARGO_PACKAGES) $(GO_PACKAGES) \
     $(SCRIPT_PACKAGES) clang g++ libclang-rt-dev chromium libbenchmark-dev texlive-latex-recommended \
-    busybox cmake tcsh openssh-client openssh-server
+    busybox cmake tcsh openssh-client openssh-server gcc-s390x-linux-gnu libc6-dev-s390x-cross
 LINT_PACKAGES := $(BUILD_PACKAGES) $(PEER_PACKAGES) $(CARGO_PACKAGES) $(GO_PACKAGES) \
     $(call unless_on_path,rustfmt,rustfmt$(RUST_FLAVOUR)) git clang clang-format clang-tidy g++ \
-    libbenchmark-dev libsodium-dev libssl-dev gcc-arm-none-eabi libnewlib-arm-none-eabi
+    libbenchmark-dev libsodium-dev libssl-dev gcc-arm-none-eabi libnewlib-arm-none-eabi \
+    gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
 PYTEST = $(BIN)/pytest -n auto --dist worksteal $(if $(CI),--require-tools --durations=40)
 # Ahead of the tests, so that all emulators come from one build. A failure shows in the tests.
 FETCH = $(BIN)/edbench fetch --emulate --arch $(1) >/dev/null || true
@@ -89,7 +91,7 @@ test: .venv/dev-installed
 	@$(call FETCH,"native aarch64")
 	$(PYTEST) -m "not extended" $(ARGS)
 
-.PHONY: test-claims test-all test-pins test-systems
+.PHONY: test-claims test-all test-firmware test-pins test-systems
 test-claims: .venv/dev-installed
 	@$(NEED) $(TEST_PACKAGES) $(CARGO_PACKAGES) $(TARGET_PACKAGES) || true
 	@$(call FETCH,all)
@@ -99,6 +101,12 @@ test-all: .venv/dev-installed
 	@$(NEED) $(ALL_TEST_PACKAGES) $(TARGET_PACKAGES) || true
 	@$(call FETCH,all)
 	$(PYTEST) $(ARGS)
+
+test-firmware: .venv/dev-installed
+	@$(NEED) $(TEST_PACKAGES) $(TARGET_PACKAGES) $(CARGO_PACKAGES) clang lld llvm cmake \
+	    gcc-mingw-w64-x86-64 wine wine64 $(call unless_on_path,node,nodejs) || true
+	@$(call FETCH,all)
+	$(PYTEST) tests/slow_firmware.py impls/ours/tests/builds/slow_other_systems.py $(ARGS)
 
 test-pins: .venv/dev-installed
 	$(BIN)/pytest tests/harness/slow_pins.py $(ARGS)

@@ -6,7 +6,7 @@ import pytest
 
 # A test with one of these among its parameters needs more than gcc and the aarch64 target.
 OTHER_TOOLS = re.compile(
-    r"clang|c\+\+|fiat|armv7l|arm-linux|arm-none|cortex-m|i[36]86|mips|thumb|\b(go|x86)\b"
+    r"clang|c\+\+|fiat|armv7l|arm-linux|arm-none|cortex-m|i[36]86|mips|thumb|riscv|\b(go|x86)\b"
 )
 # The reason for a skip starts so if nothing that can be installed would help.
 BEYOND_INSTALLING = "not on this machine:"

@@ -31,8 +31,9 @@ OTHER_CONFIGURATIONS = (
     ("-DEDB_VARIANT=EDB_VARIANT_BLINDED",),
     ("-DEDB_VARIANT=EDB_VARIANT_BLINDED_129",),
 )
-AARCH64 = ("-O2", "--target=aarch64-linux-gnu", "-nostdlibinc", f"-I{OURS}/tools/proofs/include")
-UMAAL = ("--target=thumbv7em-none-eabi", "-nostdlibinc", f"-I{OURS}/tools/proofs/include")
+BARE = ("-nostdlibinc", f"-I{OURS}/tools/proofs/include")
+AARCH64 = ("-O2", "--target=aarch64-linux-gnu", *BARE)
+UMAAL = ("--target=thumbv7em-none-eabi", *BARE)
 
 
 def _is_own_file(path: Path) -> bool:
@@ -81,11 +82,16 @@ def fuzz_jobs() -> Iterator[Job]:
 
 
 def image_jobs() -> Iterator[Job]:
-    """The bare-metal runner has Cortex-M assembly."""
-    toolchain = find_toolchain(TARGETS["cortex-m4"], "clang")
-    flags = (*GENERAL, *toolchain.command[1:], *toolchain.flags, f"-I{RUNNER_DIR / 'baremetal'}")
-    yield from ((path, flags) for path in RUNNER_DIR.glob("baremetal/**/*.c"))
-    yield OURS / "tools/stack_probe.c", flags
+    """The bare-metal runner has assembly, and a file for each C library."""
+    image = RUNNER_DIR / "baremetal"
+    for name, files in (
+        ("cortex-m4", [*image.rglob("*.c"), OURS / "tools/stack_probe.c"]),
+        ("riscv32", [*image.glob("riscv/*.c"), image / "picolibc.c"]),
+    ):
+        toolchain = find_toolchain(TARGETS[name], "clang")
+        memory = "-DEDBENCH_FLASH=0", "-DEDBENCH_RAM=0"
+        flags = (*GENERAL, *toolchain.command[1:], *toolchain.flags, f"-I{image}", *memory)
+        yield from ((path, flags) for path in files)
 
 
 def tidy(job: Job) -> bool:
@@ -123,6 +129,14 @@ def main() -> int:
     jobs += [
         (SHARED_HASH_DIR / name, (*GENERAL, *UMAAL, "-O2"))
         for name in ("inverse_narrow.c", "residue.c", "sha512_arm32.c")
+    ]
+    jobs += [
+        (SHARED_HASH_DIR / name, (*GENERAL, *BARE, "-O2", f"--target={core}-none-eabi"))
+        for core, names in (
+            ("thumbv7m", ("backend_thumb2.c", "inverse_narrow.c")),
+            ("thumbv6m", ("backend_words32.c", "tables.c")),
+        )
+        for name in names
     ]
     tidied = parallel_map(tidy, jobs)
     print(f"clang-format on {len(files)} files; clang-tidy: {sum(tidied)} of {len(jobs)} clean")

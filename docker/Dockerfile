@@ -12,7 +12,9 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-ins
         gcc-arm-linux-gnueabihf libc6-dev-armhf-cross \
         gcc-mips-linux-gnu libc6-dev-mips-cross \
         gcc-arm-none-eabi libnewlib-arm-none-eabi \
-        qemu-user qemu-system-arm valgrind openssh-client \
+        gcc-riscv64-linux-gnu libc6-dev-riscv64-cross \
+        gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf \
+        qemu-user qemu-system-arm qemu-system-misc valgrind openssh-client \
         libsodium-dev libssl-dev \
         autoconf automake libtool perl \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb

@@ -2,25 +2,21 @@
 
 import pytest
 
-from edbench_differential.check.run import run_checks
+from claims import LATER, OURS, assert_all_pass
 from edbench_differential.leak.trace.run import check_trace
-from edbench_harness import catalog
-from edbench_harness.base.progress import Progress
-from edbench_harness.results.verdicts import passes
-from edbench_harness.session import Selection, prepare
 from edbench_harness.spec.targets import TARGETS
 
 pytestmark = pytest.mark.extended
-OURS = tuple(impl.name for impl in catalog.builds_of_ours())
 
 
-@pytest.mark.parametrize("arch", TARGETS)
+@pytest.mark.parametrize("arch", [name for name in TARGETS if name not in LATER])
 def test_every_build_of_ours_and_every_default_peer_passes(arch):
-    session = prepare(Selection(impls=("default", *OURS), archs=(arch,)))
-    assert (session.unmet, run_checks(session.subjects, "quick", Progress())) == ([], [])
-    entries = [entry for entry in session.results.entries if entry.status != "not_applicable"]
-    assert {"ref10", *OURS} <= {entry.impl for entry in entries}
-    assert [(entry.impl, entry.reason) for entry in entries if not passes(entry)] == []
+    assert_all_pass(arch, "default", *OURS)
+
+
+@pytest.mark.parametrize("arch", LATER)
+def test_the_variant_for_firmware_passes(arch):
+    assert_all_pass(arch, "ours-signed-comb")
 
 
 @pytest.mark.parametrize("arch", ["aarch64", "armv7l", "cortex-m4"])

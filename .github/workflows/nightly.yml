@@ -59,7 +59,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test-all, leak-matrix, test-peers, test-pins, test-libraries]
+        target: [test-all, test-firmware, leak-matrix, test-peers, test-pins, test-libraries]
     steps:
       - name: Install the basics
         run: apt-get update && apt-get install -y ca-certificates curl git make python3 python3-venv

@@ -27,6 +27,7 @@ COMMANDS = (
     "power",
     "size",
     "bench",
+    "survey",
     "combs",
     "model",
     "report",

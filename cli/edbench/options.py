@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -45,6 +46,15 @@ def _overrides(
     return overrides
 
 
+def _bytes(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?(?:([KM])i?)?B?", text.strip(), re.I | re.A)
+    if match is None:
+        raise click.BadParameter(f"{text!r} is not a size, such as 3000 or 64K")
+    return int(float(match[1]) * {"": 1, "K": 1 << 10, "M": 1 << 20}[(match[2] or "").upper()])
+
+
 def output_file(name: str, help_: str) -> Callable[[Command], Command]:
     path = click.Path(path_type=Path, readable=False)
     return click.option(name, type=path, callback=_writable, metavar="FILE", help=help_)
@@ -72,6 +82,13 @@ sources = click.option(
     callback=_overrides,
     help="Take a peer's source from here, unpinned. Repeatable.",
 )
+max_flash = click.option(
+    "--max-flash", callback=_bytes, metavar="SIZE", help="Such as 64K, with K = 1,024."
+)
+max_stack = click.option("--max-stack", callback=_bytes, metavar="SIZE")
+verify_only = click.option(
+    "--verify-only", is_flag=True, help="Sizes and ranking for verification alone."
+)
 junit = output_file("--junit", "Write JUnit XML here, for CI.")
 rules = click.option(
     "--rules",
@@ -98,7 +115,7 @@ _SELECTION = (
 
 
 _SERIAL = (
-    click.option("--serial", "device", metavar="DEVICE", help="Run on a Cortex-M4 on this line."),
+    click.option("--serial", "device", metavar="DEVICE", help="Run on a Cortex-M on this line."),
     click.option("--board", metavar="NAME_OR_FILE", help="With --serial: the board's C file."),
     click.option(
         "--baud",
@@ -159,3 +176,10 @@ def selection(command: Command) -> Command:
     for option in reversed(_SELECTION):
         wrapped = option(wrapped)
     return wrapped
+
+
+def show_default_flags(command: click.Command, flags: str) -> None:
+    """For a command whose --cflags have another default."""
+    for option in command.params:
+        if isinstance(option, click.Option) and option.name == "cflags":
+            option.help = f"Its flags.  [default: {flags}]"

@@ -171,7 +171,9 @@ EXPORTED int qemu_plugin_install(uint64_t plugin, const qemu_description *qemu, 
             return 1;
         }
         consumers[consumer_count++] = hasher;
-        consumers[consumer_count++] = latency(qemu->target, option("program=", argc, argv), option("routines=", argc, argv), option("slow=", argc, argv));
+        consumers[consumer_count++] =
+            latency(qemu->target, option("program=", argc, argv), option("routines=", argc, argv),
+                    option("slow=", argc, argv));
     } else if (*model != '\0') {
         const consumer *core = start_core(model, qemu->target, option("program=", argc, argv));
         if (core == NULL) {

@@ -55,11 +55,11 @@ typedef struct core_model {
 extern const core_model *core_models;
 
 /* Ends a file in cores/, and adds its model to the list when the plugin is loaded. */
-#define CORE_MODEL(name, start)                                     \
+#define CORE_MODEL(name, start)                                  \
     __attribute__((constructor)) static void add_##start(void) { \
-        static core_model model;                                    \
-        model = (core_model){(name), (start), core_models};         \
-        core_models = &model;                                       \
+        static core_model model;                                 \
+        model = (core_model){(name), (start), core_models};      \
+        core_models = &model;                                    \
     }
 
 /* Hashes each call's trace. The call with the number `recorded`, from 0, also goes to the file
@@ -68,7 +68,8 @@ const consumer *fingerprint(const char *recording, uint64_t recorded);
 
 /* `routine_list` has ":ADDRESS" for each routine that divides in software, and `slow_list` has
  * ":MASK:VALUE" for each further kind of instruction to report. */
-const consumer *latency(const char *target, const char *program, const char *routine_list, const char *slow_list);
+const consumer *latency(const char *target, const char *program, const char *routine_list,
+                        const char *slow_list);
 
 /* Zeroed memory. Ends the process if there is none. */
 void *allocate(size_t size);

@@ -44,6 +44,7 @@ set_target_properties(edb25519 PROPERTIES
   C_STANDARD 11
   C_STANDARD_REQUIRED ON
   C_VISIBILITY_PRESET hidden
+  DEFINE_SYMBOL EDB_BUILDING_DLL
   SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # A bare-metal program needs its board's start-up code, so there the user calls edb_self_test.
@@ -62,7 +63,8 @@ if(EDB25519_INSTALL)
   configure_file(cmake/edb25519-config-version.cmake.in edb25519-config-version.cmake @ONLY)
   set_target_properties(edb25519 PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-  install(TARGETS edb25519 EXPORT edb25519-config ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
+  install(TARGETS edb25519 EXPORT edb25519-config
+    ARCHIVE DESTINATION lib LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
   install(EXPORT edb25519-config NAMESPACE edb25519:: DESTINATION lib/cmake/edb25519)
   install(FILES "${PROJECT_BINARY_DIR}/edb25519-config-version.cmake" DESTINATION lib/cmake/edb25519)
   install(FILES "${PROJECT_BINARY_DIR}/edb25519.pc" DESTINATION lib/pkgconfig)

@@ -42,17 +42,37 @@ override CPPFLAGS += -isystem "$(FIAT_DIR)"
 endif
 
 # What only verifies has no secret for a multiplier to leak.
-ifeq ($(MAKECMDGOALS)$(filter-out edb_verif% edb_prepare% edb_batch% edb_self_test_verify,$(CALLS)),verify-only)
+ifeq ($(MAKECMDGOALS)$(filter-out edb_verif% edb_check_public_key edb_prepare% edb_batch% edb_self_test_verify,$(CALLS)),verify-only)
 override CPPFLAGS += -DEDB_ALLOW_VARIABLE_TIME_MULTIPLY
 endif
 
 version := $(shell sed -n 's/.*define EDB_VERSION "\(.*\)"/\1/p' include/edb25519.h)
-soname := libedb25519.so.$(firstword $(subst ., ,$(version)))
+major := $(firstword $(subst ., ,$(version)))
 out := $(BUILD)/$(VARIANT)
 objects := $(patsubst src/%.c,$(out)/%.o,$(wildcard src/*.c))
 prefix := $(if $(filter /%,$(firstword $(PREFIX))),$(PREFIX),$(CURDIR)/$(PREFIX))
 root := $(DESTDIR)$(prefix)
 cmake_dir := $(root)/lib/cmake/edb25519
+
+# The shared library, for the system that the compiler builds for.
+machine := $(shell $(CC) $(CFLAGS) -dumpmachine 2>/dev/null)
+ifneq ($(findstring mingw,$(machine))$(findstring windows,$(machine)),)
+soname := edb25519.dll
+shared = -DEDB_BUILDING_DLL -shared -Wl,--out-implib,$(out)/libedb25519.dll.a $(wildcard src/*.c)
+install_shared = install -d "$(root)/bin" && install -m 755 $(out)/$(soname) "$(root)/bin" && \
+	install -m 644 $(out)/libedb25519.dll.a "$(root)/lib"
+exe := .exe
+PIC :=
+else ifneq ($(findstring apple,$(machine)),)
+soname := libedb25519.$(major).dylib
+shared = -dynamiclib -Wl,-install_name,@rpath/$(soname) $(objects)
+unversioned := libedb25519.dylib
+else
+soname := libedb25519.so.$(major)
+shared = -shared -Wl,-soname,$(soname) $(objects)
+unversioned := libedb25519.so
+endif
+install_shared ?= install -m 755 $(out)/$(soname) "$(root)/lib" && ln -sf $(soname) "$(root)/lib/$(unversioned)"
 
 compile := $(CC) -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow \
 	$(PIC) -fvisibility=hidden -ffunction-sections -fdata-sections \
@@ -77,7 +97,7 @@ $(out)/libedb25519.a: $(objects)
 	$(AR) rcs $@ $^
 
 $(out)/$(soname): $(objects)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(soname) $^ -o $@
+	$(compile) $(LDFLAGS) $(shared) -o $@
 
 amalgamation: $(out)/amalgamation/edb25519.c
 
@@ -102,22 +122,22 @@ $(out)/examples/%: examples/%.c $(out)/libedb25519.a
 	@mkdir -p $(@D)
 	$(compile) $(LDFLAGS) $^ -o $@
 
-$(out)/%: tools/%.c $(out)/libedb25519.a
+$(out)/%$(exe): tools/%.c $(out)/libedb25519.a
 	$(compile) $(LDFLAGS) $^ -o $@
 
-$(out)/self_test_shared: tools/self_test.c $(out)/$(soname)
+$(out)/self_test_shared$(exe): tools/self_test.c $(out)/$(soname)
 	$(compile) $(LDFLAGS) $^ -o $@
 
 # LD_LIBRARY_PATH may name an installed copy, which must not stand in for this one.
-self_tests := $(out)/self_test $(out)/self_test_shared
-run_self_tests = $(RUN) $(out)/self_test && \
-	LD_LIBRARY_PATH="$(out)$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}" $(RUN) $(out)/self_test_shared
+self_tests := $(out)/self_test$(exe) $(out)/self_test_shared$(exe)
+run_self_tests = $(RUN) $(out)/self_test$(exe) && DYLD_LIBRARY_PATH="$(out)" \
+	LD_LIBRARY_PATH="$(out)$${LD_LIBRARY_PATH:+:$$LD_LIBRARY_PATH}" $(RUN) $(out)/self_test_shared$(exe)
 
 check: $(self_tests)
 	$(run_self_tests)
 
 check-if-runnable: $(self_tests)
-	@if $(RUN) $(out)/self_test only-start >/dev/null 2>&1; then $(run_self_tests); else \
+	@if $(RUN) $(out)/self_test$(exe) only-start >/dev/null 2>&1; then $(run_self_tests); else \
 	    echo "warning: edb25519 is NOT TESTED, as this machine cannot run the build." \
 	        "Call edb_self_test() on the target, or set RUN to an emulator." >&2; fi
 
@@ -128,8 +148,7 @@ install: all $(if $(filter no,$(SELF_TEST)),,check-if-runnable)
 	install -d "$(root)/include" "$(root)/lib/pkgconfig" "$(cmake_dir)"
 	install -m 644 include/edb25519.h "$(root)/include"
 	install -m 644 $(out)/libedb25519.a "$(root)/lib"
-	install -m 755 $(out)/$(soname) "$(root)/lib"
-	ln -sf $(soname) "$(root)/lib/libedb25519.so"
+	$(install_shared)
 	{ printf 'prefix=%s\n' "$(prefix)" | sed 's/ /\\ /g'; \
 	  sed 's/@VERSION@/$(version)/; s/@VARIANT@/$(VARIANT)/' edb25519.pc.in; \
 	} > "$(root)/lib/pkgconfig/edb25519.pc"

@@ -14,7 +14,17 @@ SECRETS = 6
 on_x86_64 = pytest.mark.skipif(
     native_target().name != "x86_64", reason="not on this machine: needs x86_64"
 )
-TARGETS = ("x86_64", "x86", "aarch64", "armv7l", "mips", "cortex-m4")
+TARGETS = (
+    "x86_64",
+    "x86",
+    "aarch64",
+    "armv7l",
+    "mips",
+    "cortex-m4",
+    "cortex-m33",
+    "riscv32",
+    "riscv64",
+)
 
 # It looks its answers up, in constant time, so that it compiles in a moment for any target.
 _PLANTED = """#include <stdint.h>
@@ -140,6 +150,34 @@ def test_what_is_seen_of_an_it_block_on_the_cortex_m4(planted):
     }
     checks = {code: planted(if_zero(code), arch="cortex-m4") for code in seen}
     assert {code: (check.verdict, places(check)) for code, check in checks.items()} == seen
+
+
+@pytest.mark.parametrize(("arch", "verdict"), [("cortex-m3", "leaks"), ("cortex-m4", "clean")])
+def test_a_long_multiplication_of_a_secret_leaks_where_its_time_varies(planted, arch, verdict):
+    public = "wide = (uint64_t)calls++ * seven;"
+    check = planted(public, "wide = (uint64_t)secret[0] * seven;", public, arch=arch)
+    assert (check.verdict, places(check)) == (verdict, [("latency", 1)] * (verdict == "leaks"))
+    assert planted(public, "sink = secret[0] * seven;", arch=arch).verdict == "clean"
+
+
+@pytest.mark.extended
+def test_libgccs_long_multiplication_branches_on_the_cortex_m0plus(planted):
+    factor = "(secret[0] * 0x01010101U)"
+    check = planted(f"wide = (uint64_t){factor} * (seven * 0x24924924U);", arch="cortex-m0plus")
+    assert check.verdict == "leaks"
+    assert {site.function for site in check.sites} <= {"__aeabi_lmul", "__muldi3"}
+
+
+@pytest.mark.extended
+def test_a_guest_whose_divisions_are_unknown_is_only_partly_checked(planted, tmp_path_factory):
+    path = tmp_path_factory.mktemp("target") / "s390x.toml"
+    path.write_text(
+        '[s390x]\ntriplet = "s390x-linux-gnu"\nmacro = "__s390x__"\nemulator = ["qemu-s390x"]\n'
+        'libc = "libc6-dev-s390x-cross"\n'
+    )
+    check = planted("sink = secret[0] / seven;", arch=str(path))
+    assert (check.verdict, check.unchecked) == ("clean", ["divisions"])
+    assert "cannot decode those of s390x" in check.detail
 
 
 def test_a_branch_on_a_rare_secret_is_found(planted):

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from edbench_harness.session import Selection
 from edbench_harness.sites import local
 from edbench_harness.spec import targets
 from edbench_harness.spec.targets import TARGETS, choose_targets, native_target
+from firmware import firmware_folder
 from folders import edbench
 
 FOREIGN = [name for name, target in TARGETS.items() if not (target.is_native or target.bare_metal)]
@@ -70,3 +72,73 @@ def test_a_sweep_has_six_builds_and_clang_crosses():
     assert len(Selection(sweep=True).compilers) == 6
     assert Selection(sweep=True, cflags="-O1").compilers == [("gcc", "-O1"), ("clang", "-O1")]
     assert find_toolchain(TARGETS["mips"], "clang").name.startswith("clang")
+
+
+def target_file(folder, text, name="my core, v2.toml"):
+    (folder / name).write_text(text, encoding="utf-8")
+    return str(folder / name)
+
+
+def test_a_users_target_takes_the_rest_from_a_built_in_one_but_not_its_model(tmp_path):
+    text = '\ufeff[m7]\r\nlike = "cortex-m4"\r\nflags = ["-mcpu=cortex-m7", "-mthumb"]\r\n'
+    (target,) = choose_targets((path := target_file(tmp_path, text),))
+    assert (target.name, target.known_as, target.word) == ("m7", "cortex-m4", path)
+    assert (target.triplet, target.flags[0]) == ("arm-none-eabi", "-mcpu=cortex-m7")
+    assert target.core_model is None
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "this has 0"),
+        ('like = "mips"', "under its [name]"),
+        ('[a]\nlike = "mips"\n[b]\nlike = "mips"', "this has 2"),
+        ('[mips]\nlike = "mips"', "is taken"),
+        ('[a]\nlike = "z80"', "a.like: choose from"),
+        ('[a]\nlike = ["mips"]', "a.like: choose from"),
+        ('[a]\nlike = "mips"\nflag = []', "flag: unknown key"),
+        ('[a]\nlike = "mips"\ncore_model = "z80"', "the models are"),
+        ('["../a"]\nlike = "mips"', "name"),
+        ("[a]", "triplet"),
+        ("[a", "not valid TOML"),
+    ],
+    ids=range(11),
+)
+def test_a_bad_target_file_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(EdbenchError, match=re.escape(cause)):
+        choose_targets((target_file(tmp_path, text),))
+
+
+@pytest.mark.extended
+def test_a_finding_on_a_users_target_replays(tmp_path):
+    path = target_file(tmp_path, '[m7]\nlike = "cortex-m4"\nflags = ["-mcpu=cortex-m7", "-mthumb"]')
+    folder = firmware_folder(tmp_path / "mine")
+    adapter = folder / "adapter.c"
+    adapter.write_text(adapter.read_text().replace("mlen == 1536", "mlen == 0"))
+    options = ("--impl", folder, "--arch", path, "--cflags=-Os")
+    done = edbench("fuzz", *options, "--seconds=1", "--no-steer", "--findings", tmp_path / "found")
+    assert done.returncode == 1 and " on m7" in done.stderr, done.stderr
+    assert edbench("replay", next((tmp_path / "found").glob("*.json"))).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("arch", "flags", "advice"),
+    [
+        ("cortex-m4", "-Os -mcpu=cortex-m0plus", "use --arch cortex-m0plus"),
+        ("cortex-m4", "-mcpu=cortex-m7", "own file"),
+        ("cortex-m3", "-marm", "own file"),
+        ("cortex-m4", "-march=armv6-m", "does not compile for cortex-m4"),
+        ("riscv32", "-march=rv32imac", "own file"),
+        ("x86", "-mno-sse2", "own file"),
+    ],
+)
+def test_flags_that_contradict_the_target_are_refused(arch, flags, advice):
+    done = edbench("size", "--impl", "ours-tiny", "--arch", arch, f"--cflags={flags}")
+    assert done.returncode == 2 and advice in done.stderr, done.stderr
+
+
+@pytest.mark.parametrize(
+    "flags", ["-mcpu=cortex-m4 -mthumb", "-mcpu=cortex-m4 -mno-unaligned-access"]
+)
+def test_flags_that_agree_with_it_are_not(flags):
+    assert find_toolchain(TARGETS["cortex-m4"], cflags=flags).cflags == flags

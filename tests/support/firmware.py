@@ -1,4 +1,4 @@
-"""A user's folder for the Cortex-M4, and a board on a serial line that QEMU plays."""
+"""A user's folder for a microcontroller, and a board on a serial line that QEMU plays."""
 
 import os
 import select
@@ -32,6 +32,18 @@ static void misbehave(const uint8_t *m, size_t mlen) {
     if (NAMED("abort")) abort();
     if (NAMED("print")) puts("not a reply");
     if (NAMED("overread")) top = m[mlen];
+    if (NAMED("unaligned")) {
+        static uint32_t words[4];
+        static uint8_t *volatile odd = (uint8_t *)words + 1;
+        *(volatile uint64_t *)odd = 1;
+    }
+#ifdef __riscv
+    if (NAMED("foreign")) __asm__ volatile(".insn r 0x2f, 2, 0, x0, sp, x0"); /* amoadd.w */
+#elif __ARM_ARCH_ISA_THUMB == 1
+    if (NAMED("foreign")) __asm__ volatile(".short 0xfba0, 0x0100" : : : "r0", "r1"); /* umull */
+#elif !defined(__ARM_FEATURE_DSP)
+    if (NAMED("foreign")) __asm__ volatile(".short 0xfbe0, 0x0160" : : : "r0", "r1"); /* umaal */
+#endif
     if (NAMED("reset")) *(volatile uint32_t *)0xe000ed0c = 0x05fa0004;
     while (NAMED("hang") || NAMED("reset")) top++;
 }
@@ -57,6 +69,7 @@ class EmulatedBoard:
     def __init__(self, folder):
         self.flash = folder / "flash.elf"
         self.spoil = None  # changes each piece of data on its way, in either direction
+        self.machine = "mps2-an386"
         self.qemu_options = []
         self._cable, self._terminal = os.openpty()
         tty.setraw(self._terminal)
@@ -86,10 +99,10 @@ class EmulatedBoard:
         self._qemu = None
 
     def _power_on(self):
-        machine = ["qemu-system-arm", "-M", "mps2-an386", "-nodefaults", "-nic", "none"]
+        machine = ["qemu-system-arm", "-M", self.machine, "-nodefaults", "-nic", "none"]
         line = ["-display", "none", "-monitor", "none", "-serial", "stdio"]
         self._qemu = subprocess.Popen(
-            [*machine, *line, *self.qemu_options, "-kernel", self.flash],
+            [*machine, *self.qemu_options, *line, "-kernel", self.flash],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

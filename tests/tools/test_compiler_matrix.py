@@ -14,7 +14,10 @@ pytestmark = pytest.mark.extended
 
 FAULTS = {
     "wrong": ("digest[0] &= 0xf8;", "digest[0] &= 0xf0;"),
-    "leaky": ("    digest[0] &= 0xf8;", "if (digest[5] & 1) wipe(&hash, 1); digest[0] &= 0xf8;"),
+    "leaky": (
+        "    digest[0] &= 0xf8;",
+        "if (digest[5] & 1) wipe(key + KEY_SCALAR, 1); digest[0] &= 0xf8;",
+    ),
     "forgetful": ("wipe_traces(frames, sizeof frames);", "(void)frames;"),
     "broken": ("digest[0] &= 0xf8;", "digest[0] &= ;"),
 }

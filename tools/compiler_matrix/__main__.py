@@ -80,12 +80,15 @@ def main(
     details: TextIO | None,
 ) -> None:
     """Check edb25519 under the oldest and the newest compilers of Debian 12, 13 and sid."""
-    cross = (name for t in TARGETS.values() if not t.is_native for name in t.cross_packages)
+    targets = [TARGETS[name] for name in arch]
+    cross = (name for t in targets if not t.is_native for name in t.cross_packages)
     emulators = (TARGETS[name].emulator_package for name in arch)
     if system_packages.ensure([*suites.SYSTEM_PACKAGES, "valgrind", *cross, *emulators]):
         sys.exit(2)
     try:
-        tools = {name: suites.install(suites.SUITES[name], "clang" in cc) for name in suite}
+        tools = {
+            name: suites.install(suites.SUITES[name], "clang" in cc, targets) for name in suite
+        }
     except EdbenchError as error:
         click.echo(f"error: {error}", err=True)
         sys.exit(2)

@@ -24,7 +24,6 @@ from edbench_harness.spec.targets import TARGETS
 from edbench_harness.supercop.export import LIBRARY
 
 PROBE_SECONDS = 300
-_BARE_PROBE = ("-nostartfiles", "-Wl,--entry=vectors,--section-start=.vectors=0")
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,10 @@ class _ProbePlan(Plan):
         source = LIBRARY / "tools" / "stack_probe.c"
         main = self.compile(f"{recipe.slot}/probe", [source], recipe.cflags)
         self.compile_implementation(recipe)
-        flags = _BARE_PROBE if self.toolchain.target.bare_metal else ()
+        flags = []
+        if (target := self.toolchain.target).bare_metal:
+            places = f"-Wl,--defsym=flash={target.image.flash},--defsym=ram={target.image.ram}"
+            flags = ["-nostartfiles", places, "-T", str(source.with_suffix(".ld"))]
         return [self.link(f"{recipe.slot}/stack_probe", [*main, f"{recipe.slot}/impl.a"], flags)]
 
 

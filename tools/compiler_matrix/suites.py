@@ -8,8 +8,8 @@ import re
 import shlex
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from elftools.common.exceptions import ELFError
@@ -52,26 +52,34 @@ class _Tool:
     program: str
     packages: tuple[str, ...]
     arguments: tuple[str, ...] = ()
+    by_flags: Mapping[str, str] = field(default_factory=dict)  # one more, if those are given
 
 
 def _host_headers(target: Target) -> Path:
     return Path("/usr/lib" if target.bare_metal else "/usr", target.triplet, "include")
 
 
-def _host_libc_folder(target: Target) -> Path:
-    """Newlib has one for each kind of core, and another gcc may know them by other names."""
+def _host_libc_options(target: Target) -> str:
+    """Newlib has a folder for each kind of core, and another gcc may know them by other names.
+    picolibc's specs find their own."""
     query = [f"{target.triplet}-gcc", *target.flags, *target.default_flags]
-    return Path(run_client(query[0], [*query, "-print-file-name=libc.a"]).strip()).resolve().parent
+    is_picolibc = target.bare_metal and target.image.libc == "picolibc"
+    name = "picolibc.specs" if is_picolibc else "libc.a"
+    found = Path(run_client(query[0], [*query, f"-print-file-name={name}"]).strip())
+    return f"-B{found.resolve().parent}/"
 
 
-def _gcc_tools(suite: Suite, names: Sequence[str]) -> Iterator[_Tool]:
-    for target in TARGETS.values():
+def _gcc_tools(suite: Suite, names: Sequence[str], targets: Sequence[Target]) -> Iterator[_Tool]:
+    for target in {each.triplet: each for each in (*targets, native_target())}.values():
         prefix = "" if target.is_native else f"{target.triplet}-"
         tail = "" if target.is_native else f"-{target.triplet.replace('_', '-')}"
         suffix = suite.suffix(names, rf"gcc-(\d+){tail}")
-        package = f"gcc{suffix}{tail}"
-        libc = () if target.is_native else (f"-B{_host_libc_folder(target)}/",)
-        yield _Tool(f"{prefix}gcc", f"{prefix}gcc{suffix}", (package,), libc)
+        libc = {
+            " ".join(each.flags): _host_libc_options(each)
+            for each in TARGETS.values()
+            if each.triplet == target.triplet and not target.is_native
+        }
+        yield _Tool(f"{prefix}gcc", f"{prefix}gcc{suffix}", (f"gcc{suffix}{tail}",), (), libc)
         yield _Tool(f"{prefix}ar", f"{prefix}ar", ())
 
 
@@ -133,25 +141,36 @@ def _write_wrappers(tool: _Tool, root: Path, libraries: Path) -> None:
     direct = root / "direct" / tool.alias
     command = shlex.join([str(root / "usr/bin" / tool.program), *tool.arguments])
     settings = shlex.join([f"PATH={root / 'usr/bin'}", f"LD_LIBRARY_PATH={libraries}"])
-    _write_script(direct, [f"export {settings}", f'exec {command} "$@"'])
+    cases = (
+        f'*{shlex.quote(flags)}*) set -- {shlex.quote(option)} "$@";;'
+        for flags, option in tool.by_flags.items()
+    )
+    _write_script(
+        direct, [f"export {settings}", 'case "$*" in', *cases, "esac", f'exec {command} "$@"']
+    )
     cache = shlex.join([f"CCACHE_DIR={root.parent / 'ccache'}", *_CCACHE_SETTINGS])
     start = "" if tool.alias.endswith("ar") else "ccache "
     call = f'exec {start}{shlex.quote(str(direct))} "$@"'
     _write_script(root / "tools" / tool.alias, [f"export {cache}", call])
 
 
-def install(suite: Suite, with_clang: bool) -> Path:
-    """Returns a folder to put first on PATH. The versions are chosen once, when it is made."""
+def _has(root: Path, targets: Sequence[Target]) -> bool:
+    record = root / "triplets"
+    return record.exists() and {t.triplet for t in targets} <= {*record.read_text().split()}
+
+
+def install(suite: Suite, with_clang: bool, targets: Sequence[Target]) -> Path:
+    """Returns a folder to put first on PATH. It is made anew only if it lacks a target."""
     home = cache_dir() / "compilers"
     whole = home / f"{suite.name}-gcc-clang"
-    root = whole if with_clang or (whole / "complete").exists() else home / f"{suite.name}-gcc"
+    root = whole if with_clang or _has(whole, targets) else home / f"{suite.name}-gcc"
     with locked(home / f"{suite.name}.lock"):
-        if (root / "complete").exists():
+        if _has(root, targets):
             return root / "tools"
         repository = apt.repositories(suite.name)[0]
         if repository.suite != suite.name:
             raise EdbenchError(f"set {apt.MIRROR_VARIABLE} to a mirror of Debian {suite.name}")
-        tools = list(_gcc_tools(suite, apt.package_names(repository, "gcc-")))
+        tools = list(_gcc_tools(suite, apt.package_names(repository, "gcc-"), targets))
         if with_clang:
             tools.append(_clang_tool(suite, apt.package_names(repository, "clang-")))
         shutil.rmtree(root, ignore_errors=True)
@@ -161,5 +180,5 @@ def install(suite: Suite, with_clang: bool) -> Path:
         _relocate(root, libraries)
         for tool in tools:
             _write_wrappers(tool, root, libraries)
-        (root / "complete").touch()
+        (root / "triplets").write_text(" ".join(target.triplet for target in targets))
     return root / "tools"

@@ -1,6 +1,5 @@
 import gc
 import importlib.util
-import re
 from pathlib import Path
 
 import click
@@ -22,15 +21,6 @@ _FORMAT_OF_SUFFIX = {
 }
 
 
-def _bytes(_context: click.Context, _option: click.Parameter, text: str | None) -> int | None:
-    if text is None:
-        return None
-    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?(?:([KM])i?)?B?", text.strip(), re.I | re.A)
-    if match is None:
-        raise click.BadParameter(f"{text!r} is not a size, such as 3000 or 64K")
-    return int(float(match[1]) * {"": 1, "K": 1 << 10, "M": 1 << 20}[(match[2] or "").upper()])
-
-
 @click.command("report")
 @click.argument("paths", metavar="RESULTS...", nargs=-1, required=True, type=Path)
 @options.output_file("--output", "Write the report here, and not to standard output.")
@@ -45,10 +35,10 @@ def _bytes(_context: click.Context, _option: click.Parameter, text: str | None) 
     type=click.Choice(list(VIEWS)),
     help="Only this part. The limits below choose the overview.",
 )
-@click.option("--max-flash", callback=_bytes, metavar="SIZE", help="Such as 64K, with K = 1,024.")
-@click.option("--max-stack", callback=_bytes, metavar="SIZE")
+@options.max_flash
+@options.max_stack
 @click.option("--safe", is_flag=True, help="Only what passed the vectors and the leak checks.")
-@click.option("--verify-only", is_flag=True, help="Sizes and ranking for verification alone.")
+@options.verify_only
 @options.baseline
 def command(
     paths: tuple[Path, ...],

@@ -26,6 +26,4 @@ def command(selection: Selection, save: Path | None, format_: str) -> int:
     return run(for_sizing(selection), work, save, format_)
 
 
-for _option in command.params:
-    if isinstance(_option, click.Option) and _option.name == "cflags":
-        _option.help = f"Its flags.  [default: {DEFAULT_FLAGS}]"
+options.show_default_flags(command, DEFAULT_FLAGS)

@@ -256,10 +256,15 @@ def _note_unmet(session: Session, asked: Sequence[Check], needed: Sequence[Check
 
 
 def check_leaks(
-    session: Session, selection: Selection, asked: Sequence[Check], progress: Progress
+    session: Session,
+    selection: Selection,
+    asked: Sequence[Check],
+    progress: Progress,
+    usual: Sequence[Check] = (*DECIDING, "timing"),
 ) -> bool:
-    """Returns whether anything was run that counts. With nothing `asked`, it makes every check."""
-    checks: Sequence[Check] = asked or (["timing"] if selection.hosts else [*DECIDING, "timing"])
+    """Returns whether anything was run that counts. With nothing `asked`, it makes whichever of the
+    `usual` checks apply."""
+    checks: Sequence[Check] = asked or (["timing"] if selection.hosts else usual)
     _for_each("Checking answers", session, _confirm, progress)
     emulated = _emulated(_with_secrets(session), selection, progress) if "trace" in checks else {}
     twins = [each for each in emulated.values() if isinstance(each, Subject)]

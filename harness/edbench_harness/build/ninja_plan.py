@@ -65,7 +65,9 @@ class Plan:
         standins = [*RUNNER_DIR.glob("standins/*.c"), *SHARED_HASH_DIR.glob("sha512*.c")]
         standins.append(SHARED_HASH_DIR / "cpu.c")
         flags = [f"-I{SHARED_HASH_DIR}", *common]
-        if {"#define __OPTIMIZE_SIZE__ 1", "#define __ARM_ARCH_ISA_THUMB 2"} <= {*toolchain.macros.splitlines()}:
+        if {"#define __OPTIMIZE_SIZE__ 1", "#define __ARM_ARCH_ISA_THUMB 2"} <= {
+            *toolchain.macros.splitlines()
+        }:
             # A peer that is built for size is not to pay for our assembly.
             flags += ["-UEDB_OPTIMIZE", "-DEDB_OPTIMIZE=EDB_OPTIMIZE_SIZE"]
         objects = self.compile("standins", sorted(standins), flags)

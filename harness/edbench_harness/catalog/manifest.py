@@ -61,6 +61,7 @@ class Backend(Record):
 
     defines: tuple[str, ...] = Field(min_length=1)
     architectures: tuple[str, ...] | None = None
+    except_on: tuple[str, ...] = ()  # where it can be forced by name, but `leak` and `fuzz` skip it
     cpu_flags: tuple[str, ...] = ()  # as /proc/cpuinfo spells them
     variants: tuple[Name, ...] | None = None  # those that have it, if not all do
 

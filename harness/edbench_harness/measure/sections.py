@@ -70,9 +70,9 @@ class SizePlan(Plan):
         implementation = self.compile_implementation(recipe)
         gauge = self._gauges["-DEDBENCH_API_SUPERCOP" in recipe.cflags]
         # -d gives common symbols their space. --unique keeps padding out of the sections' sizes.
-        cut = ["-r", "-nostdlib", "-Wl,--gc-sections,-d,-u,edbench_roots"]
-        cut += [f"-Wl,--unique=.{kind}*" for kind in ("text", "rodata", "data", "bss")]
-        cut += ["-T", str(_SIZE_DIR / "keep.ld")]
+        layout = [f"-Wl,--unique=.{kind}*" for kind in ("text", "rodata", "data", "bss")]
+        layout += ["-T", str(_SIZE_DIR / "keep.ld")]
+        cut = ["-r", "-nostdlib", "-Wl,--gc-sections,-d,-u,edbench_roots", *layout]
         flags = (*self.toolchain.flags, *recipe.cflags)
         if self.toolchain.name.startswith("gcc") and any(f.startswith("-flto") for f in flags):
             cut.append("-flinker-output=nolto-rel")
@@ -88,6 +88,14 @@ class SizePlan(Plan):
             )
             inputs = [*self.core, *gauge, reached]
             runner = self.link_runner(f"{folder}/runner", inputs, runtime_libraries(recipe))
+            if self.toolchain.target.linker_shortens:
+                # What it imports stays undefined, and so lies at 0: as near as in a small image.
+                final = [
+                    "-nostdlib",
+                    "-Wl,-e,0,--unresolved-symbols=ignore-all,--emit-relocs",
+                    *layout,
+                ]
+                reached = self.link(f"{folder}/shortened", [reached], final)
             outputs += [reached, runner]
         return outputs
 

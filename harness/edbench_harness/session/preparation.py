@@ -208,7 +208,11 @@ def _open_boards(session: Session, selection: Selection, progress: Progress) -> 
 
 
 def _open_serial(session: Session, selection: Selection, options: SerialOptions) -> set[str]:
-    session.sites.append(board := SerialBoard(options))
+    archs = tuple(word for word in selection.archs if word != "native")
+    target, *others = choose_targets(archs) if archs else [SERIAL_TARGET]
+    if others:
+        raise EdbenchError("--serial runs one image, so --arch takes only the board's core")
+    session.sites.append(board := SerialBoard(options, target))
     session.results.hosts.append(board.host)
     _ensure_tools(selection, [board.target], emulators=False)
     return {board.target.name}
@@ -285,12 +289,9 @@ def prepare(selection: Selection, progress: Progress | None = None) -> Session:
         raise EdbenchError(
             "--host finds the board's architecture itself; drop --arch and --emulate"
         )
-    other_archs = set(selection.archs) - {"native", SERIAL_TARGET.name}
-    if selection.serial and (
-        other_archs or selection.hosts or selection.emulate or selection.sweep
-    ):
+    if selection.serial and (selection.hosts or selection.emulate or selection.sweep):
         raise EdbenchError(
-            "--serial runs one image, for its board; drop --arch, --host, --emulate and --sweep"
+            "--serial runs one image, for its board; drop --host, --emulate and --sweep"
         )
     session = Session(Results())
     try:

@@ -35,7 +35,14 @@ def backends_of(subject: Subject) -> list[str]:
         name
         for name, backend in subject.implementation.manifest.backends.items()
         if backend.architectures is None or subject.target.known_as in backend.architectures
+        if subject.target.known_as not in backend.except_on
     ]
+
+
+def without_other_backends(subject: Subject) -> None:
+    """For a verdict on this build alone. An image has no choice of code at run time."""
+    if subject.target.bare_metal and not subject.implementation.forced:
+        subject.implementation = subject.implementation.with_keys({"backends": {}})
 
 
 def with_backend(subject: Subject, name: str) -> Subject:

@@ -23,6 +23,7 @@ class Selection:
     rules: str | None = None
     source_overrides: Mapping[str, Path] = field(default_factory=dict)
     derived: tuple[Implementation, ...] = ()  # made by a command, and run in place of `impls`
+    levels: tuple[str, ...] = ()  # each is built, unless there are `cflags` or a sweep
 
     @property
     def arch_names(self) -> list[str]:
@@ -31,7 +32,8 @@ class Selection:
     @property
     def compilers(self) -> list[tuple[str | None, str | None]]:
         """Pairs of compiler and flags. In a sweep, --cc or --cflags holds its half still."""
-        pairs = SWEEP if self.sweep else [(None, None)]
+        levels: tuple[str | None, ...] = self.levels or (None,)
+        pairs = SWEEP if self.sweep else [(None, level) for level in levels]
         return list(
             dict.fromkeys(
                 (self.cc or cc, flags if self.cflags is None else self.cflags)

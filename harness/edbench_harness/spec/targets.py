@@ -58,6 +58,7 @@ class Target(Record):
     libc: str | None = None  # the cross C library's package, if `debian` does not give it
     bare_metal: bool = False  # its runner is a whole image, and not a Linux program
     image: Machine = Machine(startup="cortex-m", libc="newlib", flash=0, ram=0x21000000)
+    linker_shortens: bool = False  # its code has its size only after the last link
     aligned_only: bool = False  # its cores trap on a misaligned access, and its emulator does not
     variable_time: tuple[VariableTime, ...] = Field((), max_length=16)
     emulator: tuple[str, ...] = ()

@@ -98,7 +98,8 @@ static place *place_of(const instruction *one, const operation *decoded) {
             return place_at(SLOW, one->address, i);
         }
     }
-    return decoded->kind == DIVIDE || divides(one, word) ? place_at(DIVISION, one->address, 0) : NULL;
+    return decoded->kind == DIVIDE || divides(one, word) ? place_at(DIVISION, one->address, 0)
+                                                         : NULL;
 }
 
 static block_note *examine(const block *code) {
@@ -137,7 +138,8 @@ static void report(FILE *out) {
     (void)fprintf(out, " knows_divisions=%d", knows_divisions());
     for (place *known = places; known != NULL; known = known->next) {
         if (known->reached) {
-            (void)fprintf(out, " %s_%" PRIu64 "=%" PRIu64, known->key, known->address, known->value);
+            (void)fprintf(out, " %s_%" PRIu64 "=%" PRIu64, known->key, known->address,
+                          known->value);
         }
         known->reached = false;
     }
@@ -151,7 +153,8 @@ static size_t read_list(const char *list, uint64_t *numbers, size_t most) {
     return count;
 }
 
-const consumer *latency(const char *target, const char *program, const char *routine_list, const char *slow_list) {
+const consumer *latency(const char *target, const char *program, const char *routine_list,
+                        const char *slow_list) {
     static const consumer self = {take, report};
     (void)snprintf(guest, sizeof guest, "%s", target);
     if (is_guest("arm")) {

@@ -228,7 +228,7 @@ static void spend_in_core(const timed *one) {
         left_in_it_block = 4 - (unsigned)__builtin_ctz(one->word);
     }
     spend(one->class == IF_THEN && previous_is_narrow ? FOLDED_IT
-          : one->class == RANGED ? *one->range
+          : one->class == RANGED                      ? *one->range
           : one->class == FLOAT_MOVE                  ? exactly(one->cost)
                                                       : exactly(1));
 }

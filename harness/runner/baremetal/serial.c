@@ -4,6 +4,7 @@
 #include "image.h"
 #include "packets.h"
 
+#define CORE_ID EDBENCH_REGISTER(0xe000ed00)
 #define RESET_CONTROL EDBENCH_REGISTER(0xe000ed0c)
 #define DEBUG_CONTROL EDBENCH_REGISTER(0xe000edfc) /* DEMCR */
 #define TICK_CONTROL EDBENCH_REGISTER(0xe000e010)
@@ -84,7 +85,9 @@ void edbench_port_open(void) {
     }
     /* A debugger may have left since the reset. pyOCD then clears DEMCR, which stops the counter,
      * and older versions of st-flash leave it set to halt the core on a fault. */
+#if EDBENCH_HAS_DWT /* on the other cores only a debugger reaches this register */
     DEBUG_CONTROL &= ~(uint32_t)VECTOR_CATCHES;
+#endif
     edbench_dwt_start();
     const uint64_t milliseconds = load_u32(heard.payload);
     const uint64_t ticks = milliseconds * (clock_hz / 1000) / TICK_CYCLES + 1;
@@ -124,7 +127,7 @@ static uint64_t read_cycles(void) {
 }
 
 const timer *edbench_port_timer(void) {
-    static const timer cycles = {"DWT", "cycles", read_cycles};
+    static const timer cycles = {EDBENCH_HAS_DWT ? "DWT" : "board timer", "cycles", read_cycles};
     return &cycles;
 }
 
@@ -134,4 +137,5 @@ void edbench_port_describe(writer *out) {
     }
     edbench_put_property(out, "cycle_counter_problem", read_cycles() == start ? "stuck" : "");
     edbench_put_number(out, "clock_hz", clock_hz);
+    edbench_put_number(out, "core_part", CORE_ID >> 4 & 0xfff);
 }

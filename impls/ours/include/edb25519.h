@@ -10,7 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+/* The Makefile and CMake define EDB_BUILDING_DLL for the DLL itself. Its users need no macro. */
+#if defined(EDB_BUILDING_DLL) && (defined(_WIN32) || defined(__CYGWIN__))
+#define EDB_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
 #define EDB_API __attribute__((visibility("default")))
 #else
 #define EDB_API
@@ -27,6 +30,7 @@ extern "C" {
 #define EDB_SECRET_KEY_BYTES 64
 #define EDB_SIGNATURE_BYTES 64
 #define EDB_ENTROPY_BYTES 32
+#define EDB_DIGEST_BYTES 64
 #define EDB_SIGNING_KEY_BYTES 192
 #define EDB_MAX_CONTEXT_BYTES 255
 #define EDB_PH_SIGNER_BYTES 256
@@ -190,6 +194,34 @@ EDB_API int edb_signing_key_sign_with(uint8_t sig[64], const uint8_t *m, size_t 
 EDB_API int edb_verify_with(const uint8_t sig[64], const uint8_t *m, size_t mlen,
                             const uint8_t pk[32], const edb_domain *domain, edb_rules rules);
 
+/* ---- For boot loaders ---- */
+
+/* Ed25519ph for a message whose SHA-512 digest the caller has already. The signatures are those of
+ * EDB_FORM_PH. The context has 0 to 255 bytes, and may be NULL if it is empty. */
+EDB_API int edb_signing_key_sign_digest(uint8_t sig[64], const uint8_t digest[64],
+                                        const edb_signing_key *key, const uint8_t *context,
+                                        size_t context_len);
+EDB_API int edb_verify_digest(const uint8_t sig[64], const uint8_t digest[64], const uint8_t pk[32],
+                              const uint8_t *context, size_t context_len, edb_rules rules);
+
+/* Returns EDB_OK if `pk` is the canonical encoding of a point of prime order L, as every honestly
+ * made key is, else EDB_INVALID. It takes up to twice as long as a verification. */
+EDB_API int edb_check_public_key(const uint8_t pk[32]);
+
+/* A build with EDB_EXTERNAL_SHA512 leaves hashing to this function, which the program defines, for
+ * instance over a hardware engine. It writes the SHA-512 digest of the pieces, joined in order. A
+ * piece may be empty, and then NULL, and has any alignment.
+ *
+ * It cannot report a failure, and must not return from one: signing with a wrong digest can reveal
+ * the key. When signing, the pieces and the digest are secret, so it must take constant time and
+ * erase its own state. Messages in pieces, batches and blinding still use the library's SHA-512. */
+typedef struct {
+    const uint8_t *bytes;
+    size_t length;
+} edb_piece;
+
+void edb_external_sha512(uint8_t digest[64], const edb_piece *pieces, size_t count);
+
 /* ---- Messages in pieces ----
  *
  * The pieces may have any lengths, up to 2^63 bytes in all, even where size_t has 32 bits. The
@@ -262,8 +294,8 @@ EDB_API int edb_self_test_verify(void); /* single signatures in every form, whol
 EDB_API int edb_self_test_x25519(void);
 
 /* The field arithmetic in use on this CPU: "portable32", "portable64", "umaal", "aarch64", "adx",
- * "avx2", "ifma", "compact", "fiat32" or "fiat64". With "ifma", key generation and signing use
- * the code of "avx2". */
+ * "avx2", "ifma", "words32", "thumb2", "compact", "fiat32" or "fiat64". With "ifma", key generation
+ * and signing use the code of "avx2". */
 EDB_API const char *edb_backend_name(void);
 
 #ifdef __cplusplus

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sha512.h"
+#include "challenge.h"
 
 static bool domain_is_usable(const edb_domain *domain) {
     if (domain->context_len > EDB_MAX_CONTEXT_BYTES ||
@@ -34,10 +34,7 @@ bool edb_dom2_init(edb_dom2 *dom2, const edb_domain *domain) {
 
 void edb_dom2_prehash(const edb_dom2 *dom2, uint8_t digest[64], const uint8_t **m, size_t *mlen) {
     if (dom2->prehash) {
-        edb_sha512_ctx hash;
-        edb_sha512_init(&hash);
-        edb_sha512_update(&hash, *m, *mlen);
-        edb_sha512_final(&hash, digest);
+        hash_whole(digest, *m, *mlen);
         *m = digest;
         *mlen = EDB_SHA512_BYTES;
     }

@@ -1,5 +1,5 @@
-/* The division steps of inverse.c for 32-bit words, in any but the smallest build. A round is three runs
- * of 10 steps, in which the low bits of f or g share a word with its row of the matrix.
+/* The division steps of inverse.c for 32-bit words, in any but the smallest build. A round is three
+ * runs of 10 steps, in which the low bits of f or g share a word with its row of the matrix.
  *
  * The packed F and G are x + 2^10 a + 2^21 b. Each x starts as the low bits of f or g, in
  * [-2^9, 2^9), and stays there. At the end (a, b) is 2^10 times the row, whose entries lie in
@@ -137,7 +137,7 @@ EDB_KERNEL_INLINE int64_t narrow_add_product(int64_t sum, int32_t a, int32_t b) 
 
 /* a x + b y, for a row (a, b) of the matrix. */
 EDB_KERNEL_INLINE int64_t narrow_dot(const int32_t row[2], int32_t x, int32_t y) {
-#if EDB_SHORT_MULTIPLY
+#if EDB_HALF_PRODUCTS
     /* As the row's absolute sum is at most 2^30, its upper halves' products share a word. */
     const uint32_t a = (uint32_t)row[0] & 0xffff, a_high = (uint32_t)(row[0] >> 16);
     const uint32_t b = (uint32_t)row[1] & 0xffff, b_high = (uint32_t)(row[1] >> 16);
@@ -145,10 +145,12 @@ EDB_KERNEL_INLINE int64_t narrow_dot(const int32_t row[2], int32_t x, int32_t y)
     const uint32_t y_low = (uint32_t)y & 0xffff, y_high = (uint32_t)(y >> 16);
     const uint32_t first = half_product(a, x_low);
     const uint32_t low = half_product(b, y_low) + (first & 0xffff);
-    const uint32_t shared = half_product(a_high, x_low) + half_product(b_high, y_low) + (first >> 16) + (low >> 16);
+    const uint32_t shared =
+        half_product(a_high, x_low) + half_product(b_high, y_low) + (first >> 16) + (low >> 16);
     const uint32_t second = half_product(a, x_high) + (shared & 0xffff);
     const uint32_t third = half_product(b, y_high) + (second & 0xffff);
-    const uint32_t high = half_product(a_high, x_high) + half_product(b_high, y_high) +
+    const uint32_t high =
+        half_product(a_high, x_high) + half_product(b_high, y_high) +
         (uint32_t)(((int32_t)shared >> 16) + ((int32_t)second >> 16) + ((int32_t)third >> 16));
     return (int64_t)((uint64_t)high << 32 | third << 16 | (low & 0xffff));
 #else
@@ -158,20 +160,22 @@ EDB_KERNEL_INLINE int64_t narrow_dot(const int32_t row[2], int32_t x, int32_t y)
 
 /* sum + a 2^bits. */
 EDB_KERNEL_INLINE int64_t narrow_add_shifted(int64_t sum, int32_t a, int bits) {
-#if EDB_SHORT_MULTIPLY
+#if EDB_HALF_PRODUCTS
     return sum + (int64_t)((uint64_t)(int64_t)a << bits);
 #else
     return narrow_add_product(sum, a, 1 << bits);
 #endif
 }
 
-/* A row is applied limb by limb. With `modular`, the smallest multiple of p joins the sum that makes
- * the division exact. So the cofactors grow by at most p / 2 in a round, and stay below 11p. */
+/* A row is applied limb by limb. With `modular`, the smallest multiple of p joins the sum that
+ * makes the division exact. So the cofactors grow by at most p / 2 in a round, and stay below 11p.
+ */
 typedef struct {
     int32_t carry, multiple;
 } narrow_sum;
 
-EDB_KERNEL_INLINE narrow_sum narrow_lowest_limb(const int32_t row[2], const int32_t limb[2], bool modular) {
+EDB_KERNEL_INLINE narrow_sum narrow_lowest_limb(const int32_t row[2], const int32_t limb[2],
+                                                bool modular) {
     int64_t sum = narrow_dot(row, limb[0], limb[1]);
     int32_t multiple = 0;
     if (modular) {
@@ -182,7 +186,8 @@ EDB_KERNEL_INLINE narrow_sum narrow_lowest_limb(const int32_t row[2], const int3
 }
 
 /* Returns the result's limb below. */
-EDB_KERNEL_INLINE int32_t narrow_next_limb(narrow_sum *s, const int32_t row[2], int32_t x, int32_t y, bool with_multiple) {
+EDB_KERNEL_INLINE int32_t narrow_next_limb(narrow_sum *s, const int32_t row[2], int32_t x,
+                                           int32_t y, bool with_multiple) {
     int64_t sum = narrow_dot(row, x, y);
     if (with_multiple) {
         sum = narrow_add_shifted(sum, s->multiple, NARROW_TOP_SHIFT);
@@ -195,12 +200,14 @@ EDB_KERNEL_INLINE int32_t narrow_next_limb(narrow_sum *s, const int32_t row[2], 
 #if EDB_FOR_SIZE
 
 /* One row at a time fits the registers. Only the lowest `needed` limbs are written. */
-EDB_OUT_OF_LINE void narrow_apply_row(narrow_pair *out, int j, const narrow_pair *in, const narrow_matrix *matrix, int needed) {
+EDB_OUT_OF_LINE void narrow_apply_row(narrow_pair *out, int j, const narrow_pair *in,
+                                      const narrow_matrix *matrix, int needed) {
     const int32_t row[2] = {matrix->row[j][0], matrix->row[j][1]};
     narrow_sum sum = narrow_lowest_limb(row, in->limb[0], true);
     const int below_top = needed < NARROW_TOP ? needed : NARROW_TOP - 1;
     for (int i = 0; i < below_top; i++) {
-        out->limb[i][j] = narrow_next_limb(&sum, row, in->limb[i + 1][0], in->limb[i + 1][1], false);
+        out->limb[i][j] =
+            narrow_next_limb(&sum, row, in->limb[i + 1][0], in->limb[i + 1][1], false);
     }
     if (needed >= NARROW_TOP) {
         const int32_t *top = in->limb[NARROW_TOP];
@@ -219,7 +226,8 @@ static void narrow_rounds(narrow_pair *values, narrow_pair *cofactors) {
     for (int round = 0; round < NARROW_ROUNDS; round++) {
         const int from = round & 1;
         narrow_matrix matrix;
-        narrow_round(&matrix, &zeta, (uint32_t)values[from].limb[0][0] >> 2, (uint32_t)values[from].limb[0][1] >> 2);
+        narrow_round(&matrix, &zeta, (uint32_t)values[from].limb[0][0] >> 2,
+                     (uint32_t)values[from].limb[0][1] >> 2);
         for (int j = 0; j < 2; j++) {
             narrow_apply_row(&values[1 - from], j, &values[from], &matrix, NARROW_ROUNDS - round);
             narrow_apply_row(&cofactors[1 - from], j, &cofactors[from], &matrix, NARROW_TOP + 1);
@@ -232,14 +240,16 @@ static void narrow_rounds(narrow_pair *values, narrow_pair *cofactors) {
 enum { NARROW_COPIES = 1 };
 
 EDB_INLINE void narrow_transform(narrow_pair *pair, narrow_matrix m, bool modular) {
-    narrow_sum sum[2] = {narrow_lowest_limb(m.row[0], pair->limb[0], modular), narrow_lowest_limb(m.row[1], pair->limb[0], modular)};
+    narrow_sum sum[2] = {narrow_lowest_limb(m.row[0], pair->limb[0], modular),
+                         narrow_lowest_limb(m.row[1], pair->limb[0], modular)};
     EDB_UNROLL
     for (int i = 1; i <= NARROW_TOP; i++) {
         const int32_t x = pair->limb[i][0];
         const int32_t y = pair->limb[i][1];
         EDB_UNROLL
         for (int j = 0; j < 2; j++) {
-            pair->limb[i - 1][j] = narrow_next_limb(&sum[j], m.row[j], x, y, modular && i == NARROW_TOP);
+            pair->limb[i - 1][j] =
+                narrow_next_limb(&sum[j], m.row[j], x, y, modular && i == NARROW_TOP);
         }
     }
     pair->limb[NARROW_TOP][0] = 4 * sum[0].carry;
@@ -258,7 +268,8 @@ EDB_INLINE void narrow_rounds(narrow_pair *values, narrow_pair *cofactors) {
     int32_t zeta = -1;
     for (int round = 0; round < NARROW_ROUNDS; round++) {
         narrow_matrix matrix;
-        narrow_round(&matrix, &zeta, (uint32_t)values->limb[0][0] >> 2, (uint32_t)values->limb[0][1] >> 2);
+        narrow_round(&matrix, &zeta, (uint32_t)values->limb[0][0] >> 2,
+                     (uint32_t)values->limb[0][1] >> 2);
         narrow_transform_values(values, &matrix);
         narrow_transform_cofactors(cofactors, &matrix);
     }

@@ -47,8 +47,8 @@ int edb_prepare(void *prepared, size_t prepared_len, const uint8_t pk[32], edb_t
     head.layout = key_table_layout(head.points_log2);
     memcpy(head.public_key, pk, sizeof head.public_key);
     head.key_is_valid = edb_rules_admit_key_vartime(head.rules, head.public_key) &&
-                        EDB_PUBLIC_OPERATION(key_table_build_vartime)((uint8_t *)prepared + sizeof head,
-                                                               head.points_log2, head.public_key);
+                        EDB_PUBLIC_OPERATION(key_table_build_vartime)(
+                            (uint8_t *)prepared + sizeof head, head.points_log2, head.public_key);
     memcpy(prepared, &head, sizeof head);
     return head.key_is_valid ? EDB_OK : EDB_INVALID;
 }

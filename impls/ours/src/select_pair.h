@@ -5,7 +5,8 @@
 #include "tables.h"
 
 /* `first` and `second` are twice the secret indices. Each pass keeps its words in registers. */
-EDB_OUT_OF_LINE void select_pair(void *one, void *other, const edb_table_point *block, uint32_t first, uint32_t second) {
+EDB_OUT_OF_LINE void select_pair(void *one, void *other, const edb_table_point *block,
+                                 uint32_t first, uint32_t second) {
     enum { PASS = EDB_CORTEX_M ? 4 : 8 };
     typedef uint32_t __attribute__((may_alias)) word;
     const uint32_t wanted[2] = {1U << 31 >> first / 2, 1U << 31 >> second / 2};
@@ -18,7 +19,8 @@ EDB_OUT_OF_LINE void select_pair(void *one, void *other, const edb_table_point *
         }
         EDB_KEEP_ROLLED
         for (unsigned entry = 0; entry < EDB_COMB_ENTRIES; entry++) {
-            const uint32_t mask[2] = {mask_if_negative(wanted[0] << entry), mask_if_negative(wanted[1] << entry)};
+            const uint32_t mask[2] = {mask_if_negative(wanted[0] << entry),
+                                      mask_if_negative(wanted[1] << entry)};
             EDB_KERNEL_UNROLL
             for (size_t i = 0; i < PASS; i++) {
                 const uint32_t limb = ((const word *)&block[entry])[at + i];

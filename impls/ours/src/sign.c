@@ -44,12 +44,9 @@ EDB_INLINE void key_multiply(uint8_t out[32], const uint8_t scalar[32], uint8_t 
 
 /* Sets the scalar and the prefix. */
 EDB_NEVER_INLINED(void, key_expand_secret, (uint8_t key[KEY_PUBLIC], const uint8_t seed[32])) {
-    edb_sha512_ctx hash;
     uint8_t digest[EDB_SHA512_BYTES];
     bind_memory_functions();
-    edb_sha512_init(&hash);
-    edb_sha512_update(&hash, seed, EDB_SEED_BYTES);
-    edb_sha512_final(&hash, digest);
+    hash_whole(digest, seed, EDB_SEED_BYTES);
     copy_bytes(key + KEY_PREFIX, digest + 32, 32);
 
     digest[0] &= 0xf8;

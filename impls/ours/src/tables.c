@@ -23,7 +23,8 @@ enum { TABLE_CHUNKS = sizeof(edb_table_point) / sizeof(table_chunk) };
 enum { TABLE_PASS = EDB_THUMB1 ? 4 : EDB_CORTEX_M ? 8 : 12 };
 typedef uint32_t __attribute__((may_alias)) table_word;
 
-void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count, edb_word index) {
+void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count,
+                      edb_word index) {
     EDB_KEEP_ROLLED
     for (size_t at = 0; at < TABLE_CHUNKS; at += TABLE_PASS) {
         uint32_t chosen[TABLE_PASS];

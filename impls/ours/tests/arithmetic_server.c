@@ -14,6 +14,12 @@
 /* NOLINTNEXTLINE(bugprone-suspicious-include): its functions are static */
 #include EXPANDED_SOURCE_OF(EDB_FIELD)
 #include "../src/curve/names.h"
+#undef EDB_INSTANCE
+#ifdef SERVED /* for a file with two back ends */
+#define EDB_INSTANCE SERVED
+#else
+#define EDB_INSTANCE EDB_FIELD
+#endif
 /* clang-format on */
 
 #include "line_server.h"

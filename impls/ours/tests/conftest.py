@@ -38,15 +38,18 @@ def edb_server(tmp_path_factory):
     assert [errors for server in started if (errors := server.close())] == []
 
 
-@pytest.fixture(scope="session", params=[*BACKENDS, "compact"])
+@pytest.fixture(scope="session", params=[*BACKENDS, "compact", "words32"])
 def backend(request):
     return request.param
 
 
 @pytest.fixture(scope="session")
 def arithmetic(edb_server, backend):
-    """The compact field comes with the rest of ours-tiny: its scalars and its curve."""
+    """The compact field comes with the rest of ours-tiny: its scalars and its curve. words32 is built
+    as for a Cortex-M0, with products of halves in its field, its scalars and its inversion."""
     build = Build("tiny") if backend == "compact" else Build(backend=backend)
+    if backend == "words32":
+        build = build._replace(flags=(*build.flags, "-DEDB_SHORT_MULTIPLY=1"))
     return edb_server("arithmetic", build)
 
 

@@ -51,6 +51,27 @@ COMMAND(verify_form) {
     free(memory);
 }
 
+/* seed, context, digest -> status, signature */
+COMMAND(sign_digest) {
+    uint8_t sig[64] = {0};
+    edb_signing_key key;
+    edb_signing_key_init(&key, in[0].bytes);
+    reply_byte(edb_signing_key_sign_digest(sig, in[2].length ? in[2].bytes : NULL, &key,
+                                           in[1].bytes, in[1].length));
+    reply(sig, sizeof sig);
+}
+
+/* signature, public key, rules, context, digest -> status. An empty digest stands for NULL. */
+COMMAND(verify_digest) {
+    reply_byte(edb_verify_digest(in[0].bytes, in[4].length ? in[4].bytes : NULL, in[1].bytes,
+                                 in[3].bytes, in[3].length, (edb_rules)*exactly(1, in[2])));
+}
+
+/* public key, or nothing for NULL -> status */
+COMMAND(check_public_key) {
+    reply_byte(edb_check_public_key(in[0].length ? exactly(32, in[0]) : NULL));
+}
+
 /* public key, (form, rules, table size, offset, shortfall), context, then signatures and messages
  * in turn -> status of edb_prepare, whether it wrote, then each status with a moved copy */
 COMMAND(prepared) {
@@ -177,6 +198,7 @@ COMMAND(misuse_forms) {
 
 #define FORM_ENTRIES                                                                               \
     ENTRY(sign_form), ENTRY(verify_form), ENTRY(prepared), ENTRY(error_text), ENTRY(sha512_after), \
-        ENTRY(misuse_forms), ENTRY(prepared_bytes), ENTRY(verify_prepared)
+        ENTRY(misuse_forms), ENTRY(prepared_bytes), ENTRY(verify_prepared), ENTRY(sign_digest),    \
+        ENTRY(verify_digest), ENTRY(check_public_key)
 
 #endif

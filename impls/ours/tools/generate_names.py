@@ -15,7 +15,7 @@ SOURCE = Path(__file__).resolve().parents[1] / "src"
 BANNER = "/* Written by tools/generate_names.py. Do not edit. */\n"
 ROOTS = ("curve/curve.h", "lanes/lanes.h")
 
-_FUNCTION = r"(?:static|EDB_INLINE|EDB_KERNEL_INLINE|EDB_ALWAYS_INLINE|EDB_OUT_OF_LINE)\b[^=;(]*?\b([a-z]\w*)\("
+_FUNCTION = r"(?:static|EDB_\w*INLINE|EDB_OUT_OF_LINE)\b[^=;(]*?\b([a-z]\w*)\("
 _TYPE = r"(?:\}|typedef .*) (\w+);"
 _DEFINITION = re.compile(rf"^(?:{_FUNCTION}|{_TYPE})", re.M)
 _INCLUDE = re.compile(r'^#include "(.+)"', re.M)

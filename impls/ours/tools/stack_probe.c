@@ -5,8 +5,9 @@
  *   stack      what it left on the stack depends on its secret
  *   registers  what it left in the registers does
  *
- * The last line is "clean" if there was none. It runs on Linux, or on a bare Cortex-M with
- * semihosting. Compile it with the library's own flags and macros. */
+ * The last line is "clean" if there was none. It runs on Linux, or with semihosting on a
+ * bare Cortex-M or RV32, for which stack_probe.ld links it. Compile it with the library's own flags
+ * and macros. */
 #define _DEFAULT_SOURCE /* NOLINT: the C library's own switch for sigaltstack */
 #include <stdbool.h>
 
@@ -41,6 +42,7 @@ static edb_blinding blinding;
     X(signing_key_sign, edb_signing_key_sign(out, message, sizeof message, &key))            \
     X(sign_ctx, edb_signing_key_sign_with(out, message, sizeof message, &key, &in_context))  \
     X(sign_ph, edb_signing_key_sign_with(out, message, sizeof message, &key, &prehashed))    \
+    X(sign_digest, edb_signing_key_sign_digest(out, message, &key, message, 100))            \
     X(ph_signer_final, edb_ph_signer_final(out, &signer, &key, message, 100))                \
     X(x25519_public, edb_x25519_public(out, seed))                                           \
     X(x25519, edb_x25519(out, seed, message))
@@ -62,6 +64,9 @@ static edb_blinding blinding;
     X(verify, edb_verify(signature, message, sizeof message, pk))                            \
     X(verify_with, edb_verify_with(signature, message, sizeof message, pk, NULL,             \
                                    EDB_RULES_OPENSSL_3_0))                                   \
+    X(verify_digest, edb_verify_digest(signature, message, pk, NULL, 0,                      \
+                                       EDB_RULES_DEFAULT) - EDB_INVALID)                     \
+    X(check_public_key, edb_check_public_key(pk))                                            \
     X(verifier_init, edb_verifier_init(&verifier, signature, pk, NULL, EDB_RULES_DEFAULT))   \
     X(verifier_update, edb_verifier_update(&verifier, message, sizeof message))              \
     X(verifier_final, edb_verifier_final(&verifier))                                         \
@@ -144,33 +149,73 @@ int main(void) {
 
 #else
 
-static void semihost(int operation, const void *argument) {
-    register int r0 __asm__("r0") = operation;
-    register const void *r1 __asm__("r1") = argument;
-    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+/* The callee saves registers on the painted stack, so call_on makes them start the same in every
+ * run. The probe's own stack pointer varies with what the compiler inlined, and so waits in `home`.
+ */
+#define UNUSED __attribute__((unused))
+#define CALL_ON(text)                                                                             \
+    __attribute__((naked, noinline)) static int call_on(                                          \
+        volatile uint32_t *top UNUSED, volatile uint32_t *saved UNUSED, int (*call)(void) UNUSED, \
+        uint32_t *home UNUSED) {                                                                  \
+        __asm__(text);                                                                            \
+    }
+
+static void reset(void), on_fault(void);
+static _Alignas(16) uint32_t first_stack[STACK_WORDS] __attribute__((used));
+
+/* clang-format off */
+#ifdef __riscv
+
+#define SEMIHOST ".balign 16; .option push; .option norvc; slli x0, x0, 0x1f; ebreak; srai x0, x0, 7; .option pop"
+#define ARGUMENT(n) "a" #n
+#define KEPT "ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11"
+#define EACH(names, text) ".set .Lat, 0\n.irp r, " names "\n" text "\n.set .Lat, .Lat + 4\n.endr\n"
+
+CALL_ON("addi sp, sp, -64\n" EACH(KEPT, "sw \\r, .Lat(sp)") "sw sp, 0(a3); mv sp, a0\n"
+        EACH(KEPT ", t0, t1, t2, t3, t4, t5, t6, a4, a5, a6, a7", "mv \\r, a1") "mv s1, a3; jalr a2\n"
+        EACH("a0, a1, a2, a3, a4, a5, a6, a7, t0, t1, t2, t3, t4, t5, t6, ra", "sw \\r, .Lat(s0)")
+        "lw sp, 0(s1)\n" EACH(KEPT, "lw \\r, .Lat(sp)") "addi sp, sp, 64; ret")
+
+__attribute__((naked, section(".vectors"), used)) void vectors(void) {
+    __asm__("mv sp, %0; .insn i 0x73, 1, x0, %1, 0x305; jr %2" /* that sets mtvec */
+            : : "r"(first_stack + STACK_WORDS), "r"(on_fault), "r"(reset));
 }
 
-static void print(const char *text) {
-    semihost(0x04, text);
-}
+#else
 
+#define SEMIHOST "bkpt 0xab"
+#define ARGUMENT(n) "r" #n
 #if defined(__ARM_FP) || defined(__ARM_FEATURE_MVE)
 #define SAVE_FLOATS "vstm r4, {s0-s15};"
 #else
 #define SAVE_FLOATS
 #endif
 
-/* The callee saves r4 to r11 on the painted stack, so they start the same in every run. The probe's
- * own stack pointer varies with what the compiler inlined, and so waits in `home`. */
-#define UNUSED __attribute__((unused))
-__attribute__((naked, noinline)) static int call_on(volatile uint32_t *top UNUSED,
-                                                    volatile uint32_t *saved UNUSED,
-                                                    int (*call)(void) UNUSED,
-                                                    uint32_t *home UNUSED) {
-    __asm__("push {r3-r11, lr}; mov r4, r1; mov r5, r3; mov r6, sp; str r6, [r5]; mov sp, r0;"
-            ".irp n, 6, 7, 8, 9, 10, 11, 12; mov r\\n, r1; .endr;"
-            "blx r2; stm r4!, {r0-r3, r12, lr};" SAVE_FLOATS
-            "ldr r6, [r5]; mov sp, r6; pop {r3-r11, pc}");
+/* In the instructions that every Cortex-M has. */
+CALL_ON(".syntax unified; push {r4-r7, lr}; mov r4, r8; mov r5, r9; mov r6, r10; mov r7, r11; push {r3-r7};"
+        "mov r4, r1; mov r5, r3; mov r6, sp; str r6, [r5]; mov sp, r0;"
+        ".irp n, 6, 7, 8, 9, 10, 11, 12; mov r\\n, r1; .endr;"
+        "blx r2; stm r4!, {r0-r3}; mov r2, r12; mov r3, lr; stm r4!, {r2, r3};" SAVE_FLOATS
+        "ldr r6, [r5]; mov sp, r6;"
+        "pop {r3-r7}; mov r8, r4; mov r9, r5; mov r10, r6; mov r11, r7; pop {r4-r7, pc}")
+
+/* The first stack pointer, then the handlers of reset, NMI and a hard fault. */
+__attribute__((section(".vectors"), used)) const struct {
+    uint32_t *stack;
+    void (*handlers[3])(void);
+} vectors = {first_stack + STACK_WORDS, {reset, on_fault, on_fault}};
+
+#endif
+/* clang-format on */
+
+static void semihost(int operation, const void *argument) {
+    register int first __asm__(ARGUMENT(0)) = operation;
+    register const void *second __asm__(ARGUMENT(1)) = argument;
+    __asm__ volatile(SEMIHOST : "+r"(first) : "r"(second) : "memory");
+}
+
+static void print(const char *text) {
+    semihost(0x04, text);
 }
 
 static void run_current(void) {
@@ -186,21 +231,17 @@ static void quit(bool clean) {
     semihost(0x20, reason_and_status);
 }
 
-static void on_fault(void) {
+__attribute__((aligned(4))) static void on_fault(void) {
     quit(false);
 }
 
 static void reset(void) {
+#if defined(__ARM_FP) || defined(__ARM_FEATURE_MVE)
     *(volatile uint32_t *)0xe000ed88 = 0xf << 20; /* CPACR: turn the FPU on */
     __asm__ volatile("dsb; isb" : : : "memory");
+#endif
     quit(probe_all());
 }
-
-/* The first stack pointer, then the handlers of reset, NMI and a hard fault. */
-__attribute__((section(".vectors"), used)) const struct {
-    uint32_t stack;
-    void (*handlers[3])(void);
-} vectors = {0x20010000, {reset, on_fault, on_fault}};
 
 #endif
 

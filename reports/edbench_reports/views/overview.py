@@ -1,5 +1,6 @@
 """Size, speed and security in one table, with a row for each build."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from edbench_harness.results.statistics import (
 )
 from edbench_reports import notes
 from edbench_reports.render.document import Document
-from edbench_reports.render.table import Record, Table, Topic
+from edbench_reports.render.table import Note, Record, Table, Topic
 from edbench_reports.views.doubts import MARKS, doubt_notes
 from edbench_reports.views.profiles import OPS, Budget, Profile, View, vectors_words
 from edbench_reports.views.speed import RANGE_NOTE, in_thousands
@@ -56,20 +57,36 @@ def _build_cell(profile: Profile) -> str:
     return ", ".join(filter(None, (build, profile.build.backend)))
 
 
-def _cost_cell(profile: Profile, op: str) -> str:
+def _milliseconds(profile: Profile, op: str, megahertz: float | None) -> float | None:
+    cost = profile.cost(op)
+    if cost and megahertz and profile.costs[op].unit.endswith("cycles"):
+        return cost / megahertz / 1000
+    return None
+
+
+def _clock_note(view: View, megahertz: float) -> Note:
+    if view.unit.endswith("cycles"):
+        return Topic.CAVEAT.note(f"Milliseconds are those cycles at {megahertz:g} MHz.")
+    return Topic.CAVEAT.note(f"There are no milliseconds, as {view.arch} has no figures in cycles.")
+
+
+def _cost_cell(profile: Profile, op: str, megahertz: float | None) -> str:
+    if time := _milliseconds(profile, op, megahertz):
+        decimals = max(2 - math.floor(math.log10(time)), 0)
+        return f"{in_thousands(profile.costs[op])}, {time:,.{decimals}f} ms"
     if profile.cost(op):
         return in_thousands(profile.costs[op])
     return MARKS[profile.doubts[op]] if op in profile.doubts else "not timed"
 
 
-def _row(profile: Profile) -> list[str]:
+def _row(profile: Profile, ops: Sequence[str], megahertz: float | None) -> list[str]:
     size = profile.size
     figures = (size.flash_bytes, size.ram_bytes, size.peak_stack_bytes) if size else ()
     return [
         notes.flagged(profile.shown, profile.unsafe),
         *(_build_cell(profile), profile.leaks, profile.vectors, profile.rules),
         *([f"{figure:,}" for figure in figures] or ["not sized"] * 3),
-        *(_cost_cell(profile, op) for op in OPS),
+        *(_cost_cell(profile, op, megahertz) for op in ops),
     ]
 
 
@@ -77,17 +94,20 @@ def _why_not(profile: Profile, budget: Budget) -> str:
     return "; ".join([*profile.size_doubts(budget), *profile.safety_doubts()])
 
 
-def view_table(view: View, budget: Budget) -> Table:
+def view_table(view: View, budget: Budget, megahertz: float | None = None) -> Table:
     kept = [profile for profile in view.profiles if profile.fits(budget)]
     what = "verification alone" if budget.verify_only else "all three operations"
     cost = f", and thousands of {view.unit.replace('_', ' ')}" if view.unit else ""
+    timed = {op for profile in view.profiles for op in (*profile.costs, *profile.doubts)}
+    ops = ("verify",) if budget.verify_only and timed == {"verify"} else OPS
     table = Table(
         f"{view.title}: bytes for {what}{cost}",
-        ("implementation", "build", "leaks", "vectors", "rules", "flash", "RAM", "stack", *OPS),
-        [_row(profile) for profile in kept],
+        ("implementation", "build", "leaks", "vectors", "rules", "flash", "RAM", "stack", *ops),
+        [_row(profile, ops, megahertz) for profile in kept],
         text_columns=5,
     )
     table.notes = [Topic.ANSWER.note(fastest_safe(view, budget)), _SAFE_MEANS, *view.caveats]
+    table.notes += [_clock_note(view, megahertz)] if megahertz else []
     if any(s.model_range for p in kept for s in p.costs.values()):
         table.notes.append(RANGE_NOTE)
     table.notes += doubt_notes(found for p in kept for found in p.doubts.values())
@@ -133,6 +153,19 @@ def _record(view: View, profile: Profile) -> Record:
     }
 
 
-def overview_document(shown: Sequence[View], budget: Budget) -> Document:
-    records = [_record(view, p) for view in shown for p in view.profiles if p.fits(budget)]
-    return Document([view_table(view, budget) for view in shown], COLUMNS, records)
+def overview_document(
+    shown: Sequence[View], budget: Budget, megahertz: float | None = None
+) -> Document:
+    times = {f"{op}_ms": op for op in OPS if megahertz}
+    records = [
+        _record(view, p)
+        | {
+            key: (ms := _milliseconds(p, op, megahertz)) and round(ms, 4)
+            for key, op in times.items()
+        }
+        for view in shown
+        for p in view.profiles
+        if p.fits(budget)
+    ]
+    tables = [view_table(view, budget, megahertz) for view in shown]
+    return Document(tables, (*COLUMNS, *times), records)

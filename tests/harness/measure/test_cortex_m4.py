@@ -93,7 +93,7 @@ def test_size():
     assert 8 * 160 + 2 * 256 < int(verify["stack_bytes"]) < 8192
 
 
-def test_only_this_target_has_the_small_ones_by_default():
+def test_only_bare_metal_has_the_small_ones_by_default():
     def defaults(*archs):
         choices = catalog.resolve((), archs=archs).choices
         return {c.implementation.name for c in choices if c.is_wanted_on(archs[0])}

@@ -115,7 +115,7 @@ def test_only_the_planted_instruction_is_unknown(kernels):
 
 def test_a_wrong_timing_is_noticed(kernels, tmp_path, monkeypatch):
     (tmp_path / "runner").symlink_to(RUNNER_DIR)
-    model = shutil.copytree(PLUGIN_DIR, tmp_path / "plugin") / "cores" / "m4.c"
+    model = shutil.copytree(PLUGIN_DIR, tmp_path / "plugin") / "cores" / "m3_m4.c"
     model.write_text(
         model.read_text().replace("TABLE_BRANCH_CYCLES = 6", "TABLE_BRANCH_CYCLES = 5")
     )

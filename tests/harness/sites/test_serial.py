@@ -49,15 +49,36 @@ def board(tmp_path):
         yield emulated
 
 
-def flashed(board, folder, layer="mps2-an386"):
+def flashed(board, folder, layer="mps2-an386", archs=()):
     line = SerialOptions(board.device, str(layer), flash=f"cp {{elf}} {board.flash}")
-    session = prepare(Selection(impls=(str(folder),), cflags=FLAGS, serial=line))
+    session = prepare(Selection(impls=(str(folder),), archs=archs, cflags=FLAGS, serial=line))
     assert session.subjects, session.results.entries[0].reason
     return session
 
 
 def signs_rightly(runner):
     return runner.call(protocol.sign(SECRET, LONG)).fields == (model.sign(SEED, LONG).signature,)
+
+
+_NRF52840 = ("-global", "nrf51-soc.flash-size=0x100000", "-global", "nrf51-soc.sram-size=0x40000")
+
+
+@pytest.mark.parametrize(
+    ("layer", "arch", "machine", "options", "warnings"),
+    [
+        # QEMU has an STM32F405, with the same USART2, and an nRF51, with the same UART.
+        ("stm32f4-discovery", "cortex-m4", "netduinoplus2", ("-serial", "null"), []),
+        ("nrf52840-dk", "cortex-m0plus", "microbit", _NRF52840, ["cortex-m0,"]),
+        ("mps2-an386", "cortex-m3", "mps2-an385", (), []),
+        ("mps2-an386", "cortex-m3", "mps2-an386", (), ["cortex-m4,"]),
+    ],
+)
+def test_other_boards_and_cores(board, folder, layer, arch, machine, options, warnings):
+    board.machine, board.qemu_options = machine, options
+    session = flashed(board, folder, layer, (arch,))
+    with session.subjects[0].start() as runner:
+        assert signs_rightly(runner)
+    assert [text.split()[4] for text in session.results.hosts[0].warnings] == warnings
 
 
 def test_the_handshake_starts_the_counter_that_a_debugger_stopped(board, folder, tmp_path):
@@ -136,6 +157,7 @@ def test_a_users_board_file_gives_the_cycles(board, folder, tmp_path):
         ((), "needs both --serial and --board"),
         (("--board", "mps2-an386"), "needs --impl with one name"),
         (("--impl", "ref10", "--board", "nonesuch"), "give a C file, or one of mps2-an386"),
+        (("--impl", "ref10", "--board", "mps2-an386", "--arch", "mips"), "needs a Cortex-M target"),
         (("--impl", "ref10", "--board", "mps2-an386", "--flash", "cp {img}"), "{img} is not"),
     ],
 )

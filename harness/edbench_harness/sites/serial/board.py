@@ -18,14 +18,19 @@ from edbench_harness.results import Host
 from edbench_harness.sites.local import Site
 from edbench_harness.sites.process import base_patience
 from edbench_harness.spec.protocol import Handshake
-from edbench_harness.spec.targets import TARGETS
+from edbench_harness.spec.targets import TARGETS, Target
 
-TARGET = TARGETS["cortex-m4"]
+TARGET = TARGETS["cortex-m4"]  # unless --arch names another
 DEFAULT_BAUD = 115200
 BOARDS_DIR = RUNNER_DIR / "baremetal" / "boards"
 # By placeholder, what objcopy calls the format.
 _FORMATS = {"elf": "elf32-littlearm", "bin": "binary", "hex": "ihex"}
 _CALL_SLOWNESS = 6
+# By the part number in CPUID.
+_CORES = {
+    0xC20: "m0", 0xC60: "m0plus", 0xC23: "m3", 0xC24: "m4", 0xC27: "m7",
+    0xD20: "m23", 0xD21: "m33", 0xD22: "m55", 0xD23: "m85",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class SerialOptions:
 
 
 def _board_file(word: str) -> Path:
-    built_in = {path.stem: path for path in BOARDS_DIR.glob("*.c")}
+    built_in = {path.stem: path for path in sorted(BOARDS_DIR.glob("*.c"))}
     path = built_in.get(word) or Path(word).expanduser().resolve()
     if path.suffix != ".c" or not path.is_file() or not os.access(path, os.R_OK):
         raise EdbenchError(f"--board {word}: give a C file, or one of {', '.join(built_in)}")
@@ -67,13 +72,13 @@ def _run(command: Sequence[str], doing: str) -> None:
         raise EdbenchError(f"{doing} failed: {cause}")
 
 
-def _write_images(executable: Path) -> dict[str, Path]:
+def _write_images(executable: Path, target: Target) -> dict[str, Path]:
     """Flashing tools tell a file's format by its suffix."""
     folder = cache_dir() / "images" / executable.name
     images = {suffix: folder / f"runner.{suffix}" for suffix in _FORMATS}
     with locked(folder / "lock"):
         for suffix, path in images.items():
-            objcopy = [f"{TARGET.triplet}-objcopy", "-O", _FORMATS[suffix]]
+            objcopy = [f"{target.triplet}-objcopy", "-O", _FORMATS[suffix]]
             _run([*objcopy, str(executable), str(path)], "making the image")
     return images
 
@@ -84,10 +89,12 @@ class SerialBoard(Site):
     # The relay and the board keep the time limits: only they can tell a hang from a lost link.
     slowness = 1e6
 
-    def __init__(self, options: SerialOptions) -> None:
+    def __init__(self, options: SerialOptions, target: Target = TARGET) -> None:
+        if not target.bare_metal or target.image.startup != "cortex-m":
+            raise EdbenchError(f"--serial needs a Cortex-M target, and {target.name} is none")
         layer = BoardLayer(_board_file(options.board), options.baud)
         name = layer.source.stem
-        super().__init__(Host(name=name, cpu=f"{name} board", system="bare metal"), TARGET)
+        super().__init__(Host(name=name, cpu=f"{name} board", system="bare metal"), target)
         self.board = layer
         self._options = options
         self._flash = _flash_command(options.flash)
@@ -95,7 +102,7 @@ class SerialBoard(Site):
         self._answered = False
 
     def install(self, executable: Path) -> tuple[str, ...]:
-        images = _write_images(executable)
+        images = _write_images(executable, self.target)
         self._image = images["elf"]
         if self._flash:
             words = (re.sub(r"\{(\w+)\}", lambda m: str(images[m[1]]), w) for w in self._flash)
@@ -112,6 +119,11 @@ class SerialBoard(Site):
         megahertz = int(handshake.get("clock_hz")) / 1e6
         memory = int(handshake.get("memory")) >> 10
         self.host.system = f"bare metal at {megahertz:g} MHz, {memory:,} KiB for requests"
+        core = _CORES.get(int(handshake.get("core_part") or 0))
+        cpus = [flag.partition("+")[0] for flag in self.target.flags if flag.startswith("-mcpu=")]
+        if core and cpus and f"-mcpu=cortex-{core}" not in cpus:
+            warning = f"the board has a cortex-{core}, and ran code for {self.target.name}"
+            self.host.warnings = list(dict.fromkeys([*self.host.warnings, warning]))
         if handshake.get("cycle_counter_problem"):
             self.why_not_timed = "the board's cycle counter stands still, as QEMU's does"
 

@@ -3,7 +3,8 @@
 #include "../image.h"
 
 /* By their encoding, as assemblers disagree on whether RV32IMC has these instructions. */
-#define WRITE_CSR(number, value) __asm__ volatile(".insn i 0x73, 1, x0, %0, " #number : : "r"(value))
+#define WRITE_CSR(number, value) \
+    __asm__ volatile(".insn i 0x73, 1, x0, %0, " #number : : "r"(value))
 #define READ_CSR(number, value) __asm__ volatile(".insn i 0x73, 2, %0, x0, " #number : "=r"(value))
 
 /* The stack may be what failed, so a report runs on the memory of the request that is lost. */

@@ -46,7 +46,7 @@
 #define EDB_BACKEND EDB_BACKEND_THUMB2
 #elif (EDB_SMALL_CORE || EDB_SHORT_MULTIPLY) && !EDB_TINY && EDB_VARIANT != EDB_VARIANT_FIAT
 #define EDB_BACKEND EDB_BACKEND_WORDS32
-#elif defined(__SIZEOF_INT128__) && !EDB_TINY
+#elif defined(__SIZEOF_INT128__) && !defined(__wasm__) /* which has no wide product */ && !EDB_TINY
 #define EDB_BACKEND EDB_BACKEND_PORTABLE64
 #else
 #define EDB_BACKEND EDB_BACKEND_PORTABLE32
@@ -68,8 +68,9 @@
 /* A vector back end leaves some work to the others: ifma key generation and signing to avx2, and
  * avx2 what has no four lanes to adx, or on 32-bit x86 to portable32. */
 #define EDB_FORCED_LANES (EDB_BACKEND == EDB_BACKEND_AVX2 || EDB_BACKEND == EDB_BACKEND_IFMA)
-#define EDB_WITH_AVX2 (EDB_FORCED_LANES || (EDB_DISPATCH && EDB_FOR_SPEED))
-#define EDB_WITH_IFMA (EDB_BACKEND == EDB_BACKEND_IFMA || (EDB_DISPATCH && EDB_FOR_SPEED))
+#define EDB_DISPATCHED_LANES (EDB_DISPATCH && EDB_FOR_SPEED && EDB_ALIGNS_VECTORS)
+#define EDB_WITH_AVX2 (EDB_FORCED_LANES || EDB_DISPATCHED_LANES)
+#define EDB_WITH_IFMA (EDB_BACKEND == EDB_BACKEND_IFMA || EDB_DISPATCHED_LANES)
 #define EDB_WITH_ADX \
     (EDB_BACKEND == EDB_BACKEND_ADX || (EDB_X86_64 && (EDB_DISPATCH || EDB_FORCED_LANES)))
 #define EDB_WITH_PORTABLE32 \

@@ -25,9 +25,17 @@
 #endif
 #define EDB_UMAAL_KERNELS (EDB_ARM32_KERNELS && EDB_HAS_UMAAL && !EDB_SHORT_MULTIPLY)
 
+/* A build that only verifies gives up products of halves wherever there are longer ones. */
+#if EDB_SHORT_MULTIPLY && EDB_WORD_BITS == 32 && \
+    (EDB_THUMB1 || !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY))
+#define EDB_HALF_PRODUCTS 1
+#else
+#define EDB_HALF_PRODUCTS 0
+#endif
+
 /* Whether secrets meet a multiplication whose time depends on them. RISC-V without the M extension
  * multiplies in a loop. */
-#if !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY) &&                                      \
+#if !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY) &&                                          \
     ((EDB_SHORT_MULTIPLY && !EDB_WITH_WORDS32 && !EDB_WITH_THUMB2 && !EDB_WITH_COMPACT) || \
      (defined(__riscv) && !defined(__riscv_mul) && !defined(__riscv_zmmul)))
 #define EDB_VARIABLE_TIME_MULTIPLY 1
@@ -46,10 +54,13 @@
 
 /* Whether one pass over the comb reads two entries. The tests show that the shipped combs allow it.
  */
-#define EDB_PAIRED_TEETH \
-    (EDB_WITH_THUMB2 ? 6 : EDB_WITH_UMAAL || (EDB_WITH_WORDS32 && EDB_SMALL_CORE && !EDB_THUMB1) ? 5 : 0)
-#if EDB_KERNELS && defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && EDB_FIXED_BASE == EDB_FIXED_BASE_COMB && \
-    EDB_VARIANT != EDB_VARIANT_CUSTOM_COMB && EDB_COMB_TEETH <= EDB_PAIRED_TEETH
+#define EDB_PAIRED_TEETH                                                         \
+    (EDB_WITH_THUMB2                                                         ? 6 \
+     : EDB_WITH_UMAAL || (EDB_WITH_WORDS32 && EDB_SMALL_CORE && !EDB_THUMB1) ? 5 \
+                                                                             : 0)
+#if EDB_KERNELS && defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&   \
+    EDB_FIXED_BASE == EDB_FIXED_BASE_COMB && EDB_VARIANT != EDB_VARIANT_CUSTOM_COMB && \
+    EDB_COMB_TEETH <= EDB_PAIRED_TEETH
 #define EDB_WITH_PAIRED_COMB 1
 #else
 #define EDB_WITH_PAIRED_COMB 0

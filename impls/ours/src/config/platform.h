@@ -13,6 +13,14 @@
 #define EDB_X86 0
 #endif
 
+/* For 64-bit Windows, gcc spills AVX registers to a stack that it has not aligned: its bug 54412.
+ */
+#if (defined(_WIN64) || defined(__CYGWIN__)) && !defined(__clang__)
+#define EDB_ALIGNS_VECTORS 0
+#else
+#define EDB_ALIGNS_VECTORS 1
+#endif
+
 #if defined(__aarch64__) && defined(__GNUC__) && defined(__SIZEOF_INT128__)
 #define EDB_AARCH64 1
 #else
@@ -71,7 +79,7 @@
 /* Whether secrets are multiplied only by halves of words. Thumb-1 has no long multiplication, and
  * libgcc's branches on its operands. The Cortex-M3's ends early for small ones. */
 #ifndef EDB_SHORT_MULTIPLY
-#if EDB_THUMB1 || (defined(__ARM_ARCH_7M__) && !defined(EDB_ALLOW_VARIABLE_TIME_MULTIPLY))
+#if EDB_THUMB1 || defined(__ARM_ARCH_7M__)
 #define EDB_SHORT_MULTIPLY 1
 #else
 #define EDB_SHORT_MULTIPLY 0

@@ -13,9 +13,11 @@
 #if EDB_WITH_UMAAL && EDB_CORTEX_M && defined(__OPTIMIZE__)
 #define EDB_SECRET_STACK_BYTES \
     (1536 + (EDB_WITH_PAIRED_COMB ? EDB_WAITING_BYTES : 256 * EDB_KERNELS))
-#elif EDB_SMALL_CORE && (EDB_WITH_WORDS32 || EDB_WITH_THUMB2) && EDB_FOR_SIZE && defined(__OPTIMIZE__)
+#elif EDB_SMALL_CORE && (EDB_WITH_WORDS32 || EDB_WITH_THUMB2) && EDB_FOR_SIZE && \
+    defined(__OPTIMIZE__)
 #define EDB_SECRET_STACK_BYTES (1792 + EDB_WAITING_BYTES)
-#elif defined(__OPTIMIZE_SIZE__) && EDB_FOR_SIZE && !EDB_WITH_FIAT /* whose products spill at any level */
+#elif defined(__OPTIMIZE_SIZE__) && EDB_FOR_SIZE && \
+    !EDB_WITH_FIAT /* whose products spill at any level */
 #define EDB_SECRET_STACK_BYTES (2048 + EDB_WAITING_BYTES)
 #elif defined(__i386__) && !EDB_WITH_AVX2 /* with so few registers, nearly all is spilled */
 #define EDB_SECRET_STACK_BYTES 4608

@@ -60,7 +60,7 @@ EDB_KERNEL_INLINE void field_subtract(field *r, const field *a, const field *b) 
 
 /* Neither result may be an operand. */
 EDB_KERNEL_INLINE void field_add_and_subtract(field *sum, field *difference, const field *a,
-                                       const field *b) {
+                                              const field *b) {
 #if EDB_WITH_UMAAL && EDB_KERNELS
     EDB_FIELD_OPERAND(a);
     EDB_FIELD_OPERAND(b);

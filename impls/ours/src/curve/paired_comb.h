@@ -1,5 +1,5 @@
-/* base_accumulate for eight limbs of 32 bits, where reading the comb costs as much as adding from it.
- * One pass over a block serves two offsets, and the later one's entry waits in state->waiting.
+/* base_accumulate for eight limbs of 32 bits, where reading the comb costs as much as adding from
+ * it. One pass over a block serves two offsets, and the later one's entry waits in state->waiting.
  *
  * No entry is negated. As P - Q = -(-P + Q), the sum is kept with the sign of the entry last added
  * to it, and a change of sign negates its one factor e. */
@@ -82,7 +82,8 @@ EDB_OUT_OF_LINE void base_accumulate(point *r, base_state *state) {
             const field *entry = state->waiting[block];
             if ((EDB_COMB_SPACING - offset) % 2 == 1) {
                 const edb_word next = state->choices[offset - (offset > 0)][block];
-                select_pair(state->current, state->waiting[block], edb_base_comb[block], choice & ~1U, next & ~1U);
+                select_pair(state->current, state->waiting[block], edb_base_comb[block],
+                            choice & ~1U, next & ~1U);
 #ifdef EDB_CHECKED
                 comb_spread(state->current);
                 comb_spread(state->waiting[block]);

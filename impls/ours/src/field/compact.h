@@ -19,7 +19,7 @@ static inline edb_word compact_limb_bound(unsigned index, unsigned magnitude) {
 
 /* (high, low) = a b + low + high, which always fits. A macro, so that -Os leaves it in registers.
  */
-#if EDB_SHORT_MULTIPLY
+#if EDB_HALF_PRODUCTS
 #define COMPACT_MULTIPLY_ADD(low, high, a, b) ((low) = word_multiply_add(a, b, low, &(high)))
 #elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FEATURE_DSP) && __ARM_ARCH >= 6 && \
     (defined(__thumb2__) || !defined(__thumb__))
@@ -71,7 +71,7 @@ EDB_OUT_OF_LINE void compact_combine(uint32_t r[8], const uint32_t a[8], const u
     *r = ((top & INT32_MAX) + carry) ^ subtract;
 }
 
-#if EDB_SHORT_MULTIPLY /* each step is then too long to repeat */
+#if EDB_HALF_PRODUCTS /* each step is then too long to repeat */
 EDB_OUT_OF_LINE void compact_multiply(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
     uint32_t product[16] = {0};
     for (size_t i = 0; i < 8; i++) {

@@ -1,6 +1,6 @@
-/* Field back end for the Cortex-M3: eight full 32-bit limbs, in assembly that multiplies only halves
- * of words. Its twin thumb2_public, for public data, takes the long multiplications, whose time
- * depends on their operands. Both implement the contract of curve/field.h. This header defines
+/* Field back end for the Cortex-M3: eight full 32-bit limbs, in assembly that multiplies only
+ * halves of words. Its twin thumb2_public, for public data, takes the long multiplications, whose
+ * time depends on their operands. Both implement the contract of curve/field.h. This header defines
  * symbols, so only one file of a program may include it. */
 #ifndef EDB_FIELD_THUMB2_H
 #define EDB_FIELD_THUMB2_H
@@ -26,7 +26,8 @@ EDB_INLINE void thumb2_negate_if(uint32_t r[8], const uint32_t a[8], uint32_t ma
 }
 
 /* The whole products are not to overlap their operands. */
-EDB_ALWAYS_INLINE void thumb2_public_product(uint32_t r[16], const uint32_t a[8], const uint32_t b[8]) {
+EDB_ALWAYS_INLINE void thumb2_public_product(uint32_t r[16], const uint32_t a[8],
+                                             const uint32_t b[8]) {
     ARM32_CALL(long_product, r, a, b);
 }
 
@@ -64,7 +65,8 @@ EDB_OUT_OF_LINE void thumb2_times_121666(uint32_t r[8], const uint32_t a[8]) {
     thumb2_fold(r, wide, 958);
 }
 
-EDB_KERNEL_INLINE void thumb2_public_multiply(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
+EDB_KERNEL_INLINE void thumb2_public_multiply(uint32_t r[8], const uint32_t a[8],
+                                              const uint32_t b[8]) {
     uint32_t product[16];
     thumb2_public_product(product, a, b);
     thumb2_fold(r, product, 38);
@@ -80,7 +82,8 @@ EDB_KERNEL_INLINE void thumb2_public_add(uint32_t r[8], const uint32_t a[8], con
     thumb2_add(r, a, b);
 }
 
-EDB_KERNEL_INLINE void thumb2_public_subtract(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
+EDB_KERNEL_INLINE void thumb2_public_subtract(uint32_t r[8], const uint32_t a[8],
+                                              const uint32_t b[8]) {
     thumb2_subtract(r, a, b);
 }
 

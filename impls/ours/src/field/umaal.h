@@ -1,8 +1,8 @@
 /* Field back end: eight full 32-bit limbs, for 32-bit Arm with UMAAL, in Thumb-2 or Arm state. It
  * implements the contract of curve/field.h.
  *
- * EDB_OPTIMIZE_SIZE takes the loops below, and any other build the unrolled routines that tools/umaal writes.
- * This header defines symbols, so only one file of a program may include it. */
+ * EDB_OPTIMIZE_SIZE takes the loops below, and any other build the unrolled routines that
+ * tools/umaal writes. This header defines symbols, so only one file of a program may include it. */
 #ifndef EDB_FIELD_UMAAL_H
 #define EDB_FIELD_UMAAL_H
 

@@ -12,7 +12,8 @@ EDB_EIGHT_LIMBS(words32);
 
 /* r = a + factor b, for a factor below 2^20. The bits of the top limbs' sum from 255 up are folded
  * in first, so one pass is enough. */
-EDB_KERNEL_INLINE void words32_combine(uint32_t r[8], const uint32_t a[8], const uint32_t b[8], uint32_t factor) {
+EDB_KERNEL_INLINE void words32_combine(uint32_t r[8], const uint32_t a[8], const uint32_t b[8],
+                                       uint32_t factor) {
     uint32_t carry = 0;
     const uint32_t top = word_multiply_add(factor, b[7], a[7], &carry);
     carry = 19 * (carry << 1 | top >> 31);
@@ -24,7 +25,8 @@ EDB_KERNEL_INLINE void words32_combine(uint32_t r[8], const uint32_t a[8], const
 }
 
 /* The same for a + b or, if `subtract` is all ones, a - b: the complement of ~a + b. */
-EDB_KERNEL_INLINE void words32_sum(uint32_t r[8], const uint32_t a[8], const uint32_t b[8], uint32_t subtract) {
+EDB_KERNEL_INLINE void words32_sum(uint32_t r[8], const uint32_t a[8], const uint32_t b[8],
+                                   uint32_t subtract) {
     const uint64_t top = (uint64_t)(a[7] ^ subtract) + b[7];
     uint32_t carry = 19 * value_barrier((uint32_t)(top >> 31));
     EDB_KERNEL_UNROLL

@@ -7,7 +7,7 @@
 
 #include "word.h"
 
-#if EDB_SHORT_MULTIPLY && EDB_WORD_BITS == 32
+#if EDB_HALF_PRODUCTS
 
 /* The barrier keeps a compiler from joining four of these into a long multiplication again. */
 EDB_ALWAYS_INLINE uint32_t half_product(uint32_t a, uint32_t b) {
@@ -19,7 +19,7 @@ EDB_ALWAYS_INLINE uint32_t half_product(uint32_t a, uint32_t b) {
 }
 
 /* Each sum is one product of halves and at most two more halves, so it fits a word. */
-EDB_KERNEL_INLINE uint32_t word_multiply_add(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry) {
+EDB_FORCE_INLINE uint32_t word_multiply_add(uint32_t a, uint32_t b, uint32_t c, uint32_t *carry) {
     const uint32_t low = half_product(a & 0xffff, b & 0xffff) + (c & 0xffff) + (*carry & 0xffff);
     const uint32_t first = half_product(a >> 16, b & 0xffff) + (low >> 16) + (c >> 16);
     const uint32_t second = half_product(a & 0xffff, b >> 16) + (first & 0xffff) + (*carry >> 16);
@@ -34,7 +34,8 @@ EDB_KERNEL_INLINE int64_t word_signed_product(int32_t a, int32_t b) {
     const uint32_t low = half_product(a_low, b_low);
     const uint32_t first = half_product(a_high, b_low) + (low >> 16);
     const uint32_t second = half_product(a_low, b_high) + (first & 0xffff);
-    const uint32_t high = half_product(a_high, b_high) + (uint32_t)((int32_t)first >> 16) + (uint32_t)((int32_t)second >> 16);
+    const uint32_t high = half_product(a_high, b_high) + (uint32_t)((int32_t)first >> 16) +
+                          (uint32_t)((int32_t)second >> 16);
     return (int64_t)((uint64_t)high << 32 | half_product((uint32_t)a, (uint32_t)b));
 }
 

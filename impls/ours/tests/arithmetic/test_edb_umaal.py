@@ -1,4 +1,4 @@
-"""The umaal back end under QEMU, through the checks that the other back ends take natively."""
+"""umaal and thumb2 under QEMU, through the checks that the other back ends take natively."""
 
 import contextlib
 import functools
@@ -22,7 +22,13 @@ from edb_strategies import examples, rngs
 pytestmark = pytest.mark.extended
 
 UNROLLED = ARM32_BUILDS[0]
-LOOPED = Build("no-precomp", None, GCC, ("-Os", "-static", "-marm"))
+LOOPED = Build(
+    "no-precomp", None, GCC, ("-Os", "-static", "-marm", "-DEDB_OPTIMIZE=EDB_OPTIMIZE_SIZE")
+)
+BALANCED = Build("signed-comb", None, GCC, ("-Os", "-static"))
+# As for the Cortex-M3, whose instructions Linux on ARMv7 has too.
+HALVES = Build("fast", None, GCC, ("-Os", "-static", "-DEDB_SHORT_MULTIPLY=1"))
+PUBLIC = HALVES._replace(flags=(*HALVES.flags, "-DSERVED=thumb2_public"))
 # The shortest wipe of the stack for its depth.
 SIGNED_COMB = UNROLLED._replace(variant="signed-comb")
 
@@ -41,7 +47,7 @@ def emulated(tmp_path_factory):
         yield start
 
 
-@pytest.mark.parametrize("build", [UNROLLED, LOOPED], ids=str)
+@pytest.mark.parametrize("build", [UNROLLED, LOOPED, HALVES, PUBLIC], ids=str)
 def test_the_field_on_extreme_limbs(emulated, build):
     arithmetic = emulated("arithmetic", build)
     for name in field.OPERATIONS:
@@ -60,10 +66,10 @@ def test_the_routines_that_other_fields_lack(emulated, rng):
         assert [arithmetic("negate_if", raw_a, [sign])[0] for sign in (0, 1)] == expected[2:]
 
 
-@pytest.mark.parametrize("build", [ARM32_BUILDS[1], SIGNED_COMB, LOOPED], ids=str)
+@pytest.mark.parametrize("build", [ARM32_BUILDS[1], SIGNED_COMB, LOOPED, BALANCED, HALVES], ids=str)
 def test_every_operation_is_right_and_leaves_no_secret(emulated, build, tmp_path):
     api = emulated("api", build)
-    assert api("backend") == [b"umaal"]
+    assert api("backend") == [b"thumb2" if build == HALVES else b"umaal"]
     assert_every_operation(api)
     assert faults(probe(build, tmp_path, emulator=["qemu-arm"])) == {}
 
@@ -81,7 +87,7 @@ def test_the_checked_build_runs_the_paired_comb(emulated, tmp_path):
     key, _, signature, *_ = emulated("api", checked)("sign", bytes(32), b"")
     assert (key, signature) == model.sign(bytes(32), b"")
     too_large = (
-        "src/arch/arm32/comb_umaal.h",
+        "src/curve/paired_comb.h",
         "&sum->f, &p->z, &p->t)",
         "&sum->f, &sum->h, &sum->h)",
     )

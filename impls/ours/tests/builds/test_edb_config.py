@@ -39,6 +39,12 @@ def preprocess(text, target, macros):
         ("aarch64-linux-gnu", "", "aarch64 64"),
         ("aarch64-linux-gnu", "VARIANT=COMB", "portable64 64"),
         ("thumbv7em-none-eabi", "VARIANT=COMB", "umaal 32"),
+        ("thumbv6m-none-eabi", "", "words32 32"),
+        ("thumbv8m.base-none-eabi", "", "words32 32"),
+        ("thumbv7m-none-eabi", "", "thumb2 32"),
+        ("thumbv7m-none-eabi", "OPTIMIZE=SIZE", "words32 32"),
+        ("riscv32-unknown-elf", "", "words32 32"),
+        ("wasm32", "", "portable32 32"),
         ("thumbv7em-none-eabi", "VARIANT=TINY", "compact 32"),
         ("thumbv7em-none-eabi", "VARIANT=FIAT", "fiat32 32"),
         ("x86_64-linux-gnu", "VARIANT=FIAT", "fiat64 64"),
@@ -60,6 +66,7 @@ def test_the_field_of_a_build(target, macros, field):
         ("BACKEND=COMPACT", "which no other variant has"),
         ("VARIANT=TINY BACKEND=ADX", "has one field"),
         ("VARIANT=FIAT BACKEND=ADX", "FIAT32 and FIAT64 alone"),
+        ("OPTIMIZE=MISSPELT", "unknown EDB_OPTIMIZE"),
         ("BACKEND=UMAAL", "needs ARMv7"),
     ],
 )
@@ -80,7 +87,7 @@ def test_no_short_name_is_left_defined_after_the_back_ends():
 def test_the_names_match_their_generator(tmp_path):
     assert run(sys.executable, GENERATOR, "--check") == ""
     source = shutil.copytree(LIBRARY / "src", tmp_path / "src")
-    with (source / "arch/arm32/comb_umaal.h").open("a") as file:
+    with (source / "curve/paired_comb.h").open("a") as file:
         file.write("EDB_INLINE void unlisted(void) {}\n")
     command = [sys.executable, GENERATOR, "--check", "--source", source]
     done = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -106,7 +106,7 @@ def test_only_a_measured_compiler_gets_a_short_wipe(flags, expected):
     ("core", "warns"), [("m0", True), ("m0plus", True), ("m3", True), ("m23", True), ("m4", False)]
 )
 @pytest.mark.extended
-def test_signing_warns_on_cores_whose_multiplication_leaks(compiler, core, warns):
+def test_only_a_back_end_that_leaks_on_the_core_warns(compiler, core, warns):
     need(compiler)
     target = ["--target=arm-none-eabi"] if compiler == "clang" else []
     command = [compiler, *target, f"-mcpu=cortex-{core}", "-mthumb", "-Os", "-S", "-o", "-"]
@@ -117,8 +117,10 @@ def test_signing_warns_on_cores_whose_multiplication_leaks(compiler, core, warns
         assert done.returncode == 0, done.stderr
         return done.stderr.decode()
 
-    assert ("leaks secret keys through timing" in said("sign.c")) == warns
-    assert said("sign.c", "-DEDB_ALLOW_VARIABLE_TIME_MULTIPLY") == said("verify.c") == ""
+    forced = "-DEDB_BACKEND=EDB_BACKEND_PORTABLE32"
+    assert ("leaks secret keys through timing" in said("sign.c", forced)) == warns
+    allowed = said("sign.c", forced, "-DEDB_ALLOW_VARIABLE_TIME_MULTIPLY")
+    assert allowed == said("verify.c", forced) == said("sign.c") == ""
 
 
 @pytest.mark.parametrize(

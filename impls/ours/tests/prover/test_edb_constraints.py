@@ -34,8 +34,8 @@ IN_KERNELS = [
     ("umaal", '"cc", "memory"', '"memory"', "_add", '"cc"'),
     (
         "umaal",
-        '__asm__ volatile("bl edb_umaal_square',
-        '__asm__("bl edb_umaal_square',
+        '__asm__ volatile("bl edb_arm32_square',
+        '__asm__("bl edb_arm32_square',
         "_square",
         "volatile",
     ),

@@ -53,6 +53,7 @@ ASSEMBLY = {
         mov r1, %4; ldm r1!, {r2-r3}; push {r2, r3}; ldr %0, [sp], #4; pop {r2}; stmdb r1, {r2}
         vmov s0, s1, %0, %1; vmov %2, s1; vmov %3, %1, s0, s1; vstr s1, [%4]; cmp %0, %3; adc %0, #1
         lsls %0, %0, #1; adc %1, %1, %1; lsrs %2, #7; adc %3, %3, #0
+        ldrh %0, [%4, #6]; ldrh %1, [%4, #8]; bfi %2, %3, #16, #16; add %3, %3, %2, lsr #16
         mov r1, #3; 1: add %0, %0, %1; subs r1, #1; bne 1b
     """,
     "aarch64": """

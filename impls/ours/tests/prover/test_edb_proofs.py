@@ -16,7 +16,8 @@ from proofs.run import LEVELS, SOURCES
 pytestmark = pytest.mark.extended
 
 BY_NAME = {backend.name: backend for backend in (*BACKENDS, *OTHER_KERNELS)}
-COMPACT = ("compact", "compact-arm")
+COMPACT = ("compact", "compact-arm", "compact-halves")
+THUMB2 = "field/thumb2_unrolled.h"
 LOST, BOUND = "may be lost", "its bound is"
 
 # Back end, file (its header if empty), old text, new text, kernel, message.
@@ -30,7 +31,14 @@ FAULTS = [
     ("portable64", "", "a[i] * 121666", "a[i] * (r == a ? 0 : 121666)", "_121666", "congruent"),
     ("adx", "", "imulq $19", "imulq $38", "_121666", LOST),
     ("aarch64", "", "#0x7fffffffffffffff", "#-1", "_121666", LOST),
-    ("umaal", "", '"r6, r7, r9, r11"', '"r6, r7, r11"', "_subtract", "does not restore r9"),
+    (
+        "umaal",
+        "arch/arm32/routines.h",
+        '"r6, r7, r9, r11"',
+        '"r6, r7, r11"',
+        "_subtract",
+        "does not restore r9",
+    ),
     ("umaal", "", "movs r5, #19", "movs r5, #38", "_121666", LOST),
     ("umaal", "residue.c", "folded + 19", "folded + 18", "_canonicalize", "lost|below p|congruent"),
     ("avx2", "", "i < 16; i++", "i < 15; i++", "_multiply_inline", BOUND),
@@ -48,7 +56,26 @@ FAULTS = [
         "lost|congruent",
     ),
     ("scalar32", "", "* SCALAR_HALF + 1);", "* SCALAR_HALF + (i > 0));", "_reduce", LOST),
-    ("scalar32-arm", "util/word.h", '"umaal %0', '"umlal %0', "_weigh_add", "lost|congruent"),
+    ("scalar32-arm", "util/multiply.h", '"umaal %0', '"umlal %0', "_weigh_add", "lost|congruent"),
+    (
+        "scalar32-halves",
+        "util/multiply.h",
+        "(first >> 16) + (second >> 16)",
+        "(first >> 16)",
+        "_weigh_add",
+        "lost|congruent",
+    ),
+    (
+        "words32-halves",
+        "util/multiply.h",
+        "(c & 0xffff)",
+        "(c & 0x1ffff)",
+        "_multiply",
+        "lost|congruent",
+    ),
+    ("words32", "", "(a[i] & ninth)", "0 * ninth", "_square", "lost|congruent"),
+    ("thumb2", THUMB2, "lsl #16", "lsl #15", "whole_product", "lost|congruent"),
+    ("thumb2-public", THUMB2, "lsr r", "asr r", "fold", "lost|congruent"),
     ("scalar64", "", "count == SCALAR_HALF)", "1)", "_multiply_add", LOST),
 ]
 
@@ -72,6 +99,21 @@ RARE_FAULTS = [
     ("umaal", "field/umaal_unrolled.h", ", #38;", ", #0;", "_add_and_subtract", LOST),
     ("umaal", "field/umaal_unrolled.h", "adcs", "adds", "_negate_if_set", LOST),
     ("umaal-gcc", "field/umaal_unrolled.h", ", #38;", ", #0;", "_add_and_subtract", LOST),
+    *(
+        (name, THUMB2, "adcs", "adds", "_negate_if_set", LOST)
+        for name in ("thumb2", "thumb2-public")
+    ),
+    *(
+        (
+            name,
+            "",
+            "carry = (uint32_t)(sum >> 32);",
+            "carry = i == 4 ? 0 : (uint32_t)(sum >> 32);",
+            "_negate_if_set",
+            LOST,
+        )
+        for name in ("words32", "words32-halves")
+    ),
     # Adding 19 hardly ever carries into the top limb.
     *((name, "", "+ carry) ^", ") ^", "_least", "lost|below p") for name in COMPACT),
     # p itself stays as it is.
@@ -102,8 +144,12 @@ RARE_FAULTS = [
 # Level, old text, new text.
 MOVE_FAULTS = [
     ("-O2", "(value >> 32)", "(value >> 31)"),
-    ("-Os", "int i = 7; i >= 0; i--) {\n        value =", "int i = 6; i >= 0; i--) { value ="),
-    ("-Os", "value >>= 8;\n    }\n#endif\n}\n\nEDB_INLINE", "value >>= 7; }\n#endif\n} EDB_INLINE"),
+    (LEVELS[2], "in[2] << 16", "in[2] << 15"),
+    (
+        LEVELS[2],
+        "value >>= 8;\n    }\n#endif\n}\n\nEDB_INLINE",
+        "value >>= 7; }\n#endif\n} EDB_INLINE",
+    ),
 ]
 
 

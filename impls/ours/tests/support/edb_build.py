@@ -74,7 +74,7 @@ class Build(NamedTuple):
         if self.variant == "overoptimized":
             macros.append("-DEDB_ALLOW_SECRET_LEAKS")
         if self.backend is not None:
-            if self.backend not in runnable_backends() + runnable_lane_backends():
+            if self.backend not in ["words32", *runnable_backends(), *runnable_lane_backends()]:
                 pytest.skip(f"not on this machine: it cannot run the {self.backend} back end")
             macros.append(f"-DEDB_BACKEND=EDB_BACKEND_{self.backend.upper()}")
         if self.backend == "ifma" and not cpu_flags() >= IFMA_FLAGS:

@@ -7,7 +7,7 @@ import subprocess
 from edb_build import LIBRARY, need, run
 
 SIGNING_CALLS = ["seed_keypair", "sign", "signing_key_init", "signing_key_sign", "sign_ctx"]
-SIGNING_CALLS += ["sign_ph", "ph_signer_final"]
+SIGNING_CALLS += ["sign_ph", "sign_digest", "ph_signer_final"]
 SECRET_CALLS = [*SIGNING_CALLS, "x25519_public", "x25519"]
 
 

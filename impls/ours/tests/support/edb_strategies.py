@@ -58,6 +58,7 @@ LAYOUTS = {
     "compact": Layout(tuple(range(0, 256, 32)), saturated=True),
     "portable64": Layout(tuple(range(0, 255, 51))),
     "umaal": Layout(tuple(range(0, 256, 32)), saturated=True),
+    "words32": Layout(tuple(range(0, 256, 32)), saturated=True),
     "aarch64": Layout(tuple(range(0, 256, 64)), saturated=True),
     "adx": Layout(tuple(range(0, 256, 64)), saturated=True),
 }

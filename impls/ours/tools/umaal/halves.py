@@ -18,7 +18,9 @@ def halves(code: Routine, at: int, parity: int) -> list[Word]:
 def chain(code: Routine, mnemonic: str, words: list[Word], others: list[Word]) -> None:
     """Adds or subtracts in place, and leaves the carry in the flag."""
     for i, (word, other) in enumerate(zip(words, others, strict=True)):
-        code.do({"add": "adcs", "sub": "sbcs"}[mnemonic] if i else f"{mnemonic}s", word, word, other)
+        code.do(
+            {"add": "adcs", "sub": "sbcs"}[mnemonic] if i else f"{mnemonic}s", word, word, other
+        )
 
 
 def add_row(code: Routine, words: list[Word], x: Word, y: list[Word]) -> None:
@@ -38,7 +40,9 @@ def sparse_product(code: Routine, at: int, parity: int, y: list[Word]) -> list[W
     return words
 
 
-def add_sparse_product(code: Routine, words: list[Word], at: int, parity: int, y: list[Word]) -> None:
+def add_sparse_product(
+    code: Routine, words: list[Word], at: int, parity: int, y: list[Word]
+) -> None:
     """The same, added to seven words. Each row's carry joins the top product of the next, and the
     last one is left in the flag."""
     for i in range(4):
@@ -50,7 +54,9 @@ def add_sparse_product(code: Routine, words: list[Word], at: int, parity: int, y
         code.do("adcs", words[i + 3], words[i + 3], top)
 
 
-def onto_shifted(code: Routine, middle: list[Word], at: int, y: list[Word]) -> tuple[int, list[Word]]:
+def onto_shifted(
+    code: Routine, middle: list[Word], at: int, y: list[Word]
+) -> tuple[int, list[Word]]:
     """Like add_sparse_product, of even halves, onto 2^16 times seven words. The first product to
     reach a word brings the two halves that belong there. Returns the lowest word parked."""
 
@@ -144,7 +150,11 @@ def karatsuba(quarter: Callable[[Routine, int, int], list[Word]]) -> Routine:
             code.do("adcs" if i else "adds", middle[4 + i], middle[4 + i], part)
         code.do("adc", ninth, ninth, "#0")
     out = code.load(FRAME, result)
-    for first, rest, end, at in (("subs", "sbcs", "sbc", 0), ("subs", "sbcs", "sbc", 8), ("adds", "adcs", "adc", 4)):
+    for first, rest, end, at in (
+        ("subs", "sbcs", "sbc", 0),
+        ("subs", "sbcs", "sbc", 8),
+        ("adds", "adcs", "adc", 4),
+    ):
         for i, word in enumerate(middle):
             code.do(rest if i else first, word, word, code.load(out, at + i))
         code.do(end, ninth, ninth, "#0")

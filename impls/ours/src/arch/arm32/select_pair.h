@@ -10,7 +10,8 @@
 #if EDB_WITH_UMAAL
 
 /* No entry may hold a 32-bit word below 4. */
-EDB_ARM_HIDDEN void edb_table_select_pair(void *entry_i, void *entry_j, const edb_table_point *block, uint32_t weights);
+EDB_ARM_HIDDEN void edb_table_select_pair(void *entry_i, void *entry_j,
+                                          const edb_table_point *block, uint32_t weights);
 
 /* clang-format off */
 
@@ -54,14 +55,16 @@ EDB_ARM_FUNCTION(edb_table_select_pair,
 /* clang-format on */
 
 /* `first` and `second` are twice the secret indices. */
-EDB_KERNEL_INLINE void select_pair(void *one, void *other, const edb_table_point *block, uint32_t first, uint32_t second) {
+EDB_KERNEL_INLINE void select_pair(void *one, void *other, const edb_table_point *block,
+                                   uint32_t first, uint32_t second) {
     edb_table_select_pair(one, other, block, 1U << first | 2U << second);
 }
 
 #else
 
 /* Here each word of the weights serves sixteen entries, and entry 0 has the highest two bits. */
-EDB_ARM_HIDDEN void edb_table_select_pair(void *entry_i, void *entry_j, const edb_table_point *block, const uint32_t weights[2]);
+EDB_ARM_HIDDEN void edb_table_select_pair(void *entry_i, void *entry_j,
+                                          const edb_table_point *block, const uint32_t weights[2]);
 
 /* clang-format off */
 
@@ -86,7 +89,8 @@ EDB_ARM_FUNCTION(edb_table_select_pair,
 
 /* clang-format on */
 
-EDB_KERNEL_INLINE void select_pair(void *one, void *other, const edb_table_point *block, uint32_t first, uint32_t second) {
+EDB_KERNEL_INLINE void select_pair(void *one, void *other, const edb_table_point *block,
+                                   uint32_t first, uint32_t second) {
     const uint32_t bit[2] = {UINT32_C(1) << 31 >> first % 32, UINT32_C(1) << 30 >> second % 32};
     const uint32_t later = (bit[0] & mask_if_odd(first >> 5)) | (bit[1] & mask_if_odd(second >> 5));
     const uint32_t weights[2] = {(bit[0] | bit[1]) ^ later, later};

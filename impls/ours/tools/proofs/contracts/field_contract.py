@@ -50,11 +50,11 @@ def source(backend: Backend) -> str:
         void *const fused = (void *)umaal_add_and_subtract;
         #endif
         #if (EDB_WITH_UMAAL && EDB_KERNELS) || EDB_WITH_WORDS32 || defined(EDB_FIELD_THUMB2_H)
-        void {prefix}_negate_if_set(uint32_t *r, const uint32_t *a) {{ {prefix}_negate_if(r, a, ~0U); }}
-        void {prefix}_negate_if_clear(uint32_t *r, const uint32_t *a) {{ {prefix}_negate_if(r, a, 0); }}
+        void field_negate_if_set(uint32_t *r, uint32_t *a) {{ {prefix}_negate_if(r, a, ~0U); }}
+        void field_negate_if_clear(uint32_t *r, uint32_t *a) {{ {prefix}_negate_if(r, a, 0); }}
         #endif
         #ifdef EDB_FIELD_THUMB2_H
-        void whole_product(uint32_t *r, const uint32_t *a, const uint32_t *b) {{ {prefix}_product(r, a, b); }}
+        void whole_product(uint32_t *r, uint32_t *a, uint32_t *b) {{ {prefix}_product(r, a, b); }}
         void whole_square(uint32_t *r, const uint32_t *a) {{ thumb2_public_whole_square(r, a); }}
         void fold(uint32_t *r, const uint32_t *wide) {{ thumb2_fold(r, wide, 38); }}
         #endif
@@ -92,10 +92,10 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
         yield Claim(
             f"{prefix}_add_and_subtract", two, two, lambda a, b: [a + b, a - b], in_place=False
         )
-    if f"@{prefix}_negate_if_set" in machine.module.functions:
+    if "@field_negate_if_set" in machine.module.functions:
         one = (at[1],)
-        yield Claim(f"{prefix}_negate_if_set", one, one, lambda a: [-a])
-        yield Claim(f"{prefix}_negate_if_clear", one, one, lambda a: [a])
+        yield Claim("field_negate_if_set", one, one, lambda a: [-a])
+        yield Claim("field_negate_if_clear", one, one, lambda a: [a])
     for m in range(1, most):
         for n in range(1, most + 1 - m):
             case = f"at magnitudes {m} and {n}"
@@ -110,6 +110,9 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
         # That Karatsuba's sum does not overflow is no linear fact. But sixteen words that are
         # congruent to a product modulo 2^512 are that product.
         wide = Element(tuple(range(0, 512, 32)), at[1].bounds * 2, 4, modulus=2**512)
-        for name, (count, expected) in (("product", REDUCING["multiply"]), ("square", REDUCING["square"])):
+        for name, (count, expected) in (
+            ("product", REDUCING["multiply"]),
+            ("square", REDUCING["square"]),
+        ):
             yield Claim(f"whole_{name}", (wide,), (at[1],) * count, expected, in_place=False)
         yield Claim("fold", (at[1],), (wide,), lambda x: [x], in_place=False)

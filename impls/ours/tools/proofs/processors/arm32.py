@@ -60,7 +60,9 @@ class Arm32(ArmCommon):
         elif name == "bfi":
             start, count = map(constant, operands[2:])
             old = self.words.unsigned(self.read(operands[0]), 32)
-            change = self.words.bit_field(self.read(operands[1]), 0, count) - self.words.bit_field(old, start, count)
+            change = self.words.bit_field(self.read(operands[1]), 0, count) - self.words.bit_field(
+                old, start, count
+            )
             self.write(operands[0], old + change * (1 << start))
         elif name == "bl":
             self.call(operands[0])
