@@ -45,8 +45,8 @@ def backend(request):
 
 @pytest.fixture(scope="session")
 def arithmetic(edb_server, backend):
-    """The compact field comes with the rest of ours-tiny: its scalars and its curve. words32 is built
-    as for a Cortex-M0, with products of halves in its field, its scalars and its inversion."""
+    """The compact field comes with the rest of ours-tiny: its scalars and its curve. words32 is
+    built as for a Cortex-M0, with products of halves in its field, scalars and inversion."""
     build = Build("tiny") if backend == "compact" else Build(backend=backend)
     if backend == "words32":
         build = build._replace(flags=(*build.flags, "-DEDB_SHORT_MULTIPLY=1"))
