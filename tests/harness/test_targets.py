@@ -101,8 +101,17 @@ def test_a_users_target_takes_the_rest_from_a_built_in_one_but_not_its_model(tmp
         ('["../a"]\nlike = "mips"', "name"),
         ("[a]", "triplet"),
         ("[a", "not valid TOML"),
+        (
+            '[a]\nlike = "mips"\nvariable_time = [{ name = "x", mask = 1, value = 3 }]',
+            "outside mask",
+        ),
+        (
+            '[a]\nlike = "riscv32"\n'
+            'image = { startup = "riscv", libc = "picolibc", flash = 0x2000000, ram = 0 }',
+            "ram above flash",
+        ),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_target_file_names_the_cause(tmp_path, text, cause):
     with pytest.raises(EdbenchError, match=re.escape(cause)):
@@ -130,6 +139,7 @@ def test_a_finding_on_a_users_target_replays(tmp_path):
         ("cortex-m4", "-march=armv6-m", "does not compile for cortex-m4"),
         ("riscv32", "-march=rv32imac", "own file"),
         ("x86", "-mno-sse2", "own file"),
+        ("cortex-m4", "-mbig-endian", "own file"),
     ],
 )
 def test_flags_that_contradict_the_target_are_refused(arch, flags, advice):
@@ -142,3 +152,10 @@ def test_flags_that_contradict_the_target_are_refused(arch, flags, advice):
 )
 def test_flags_that_agree_with_it_are_not(flags):
     assert find_toolchain(TARGETS["cortex-m4"], cflags=flags).cflags == flags
+
+
+def test_clangs_flags_are_judged_by_what_they_mean():
+    for flags in ("-O2 -mllvm -inline-threshold=500", "-march=armv7-m"):
+        assert find_toolchain(TARGETS["cortex-m3"], "clang", flags).cflags == flags
+    with pytest.raises(EdbenchError, match="-march=armv7e-m contradicts cortex-m3"):
+        find_toolchain(TARGETS["cortex-m3"], "clang", "-march=armv7e-m")

@@ -15,9 +15,16 @@ from edbench_harness.base import system_packages
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.spec.targets import TARGETS
 
-FLAGS = {"O1": "-O1", "O2": "-O2", "O3": "-O3", "Os": "-Os", "lto": "-O2 -flto"}
+FLAGS = {
+    "O1": "-O1",
+    "O2": "-O2",
+    "O3": "-O3",
+    "Os": "-Os",
+    "lto": "-O2 -flto",
+    "lto3": "-O3 -flto",
+}
 # Debian 12's ld for 32-bit Arm crashes on any bitcode that calls into another file.
-_MORE_FLAGS = {("oldest", "clang", "lto", "armv7l"): " -fuse-ld=lld"}
+_MORE_FLAGS = {("oldest", "clang", lto, "armv7l"): " -fuse-ld=lld" for lto in ("lto", "lto3")}
 COLUMNS = ("compiler", "flags", "arch", "impl", "faults", "clean", "call", "stack_bytes")
 _CELLS_AT_ONCE = 2  # each uses every core, but not all the time
 

@@ -131,22 +131,36 @@ def compiler_packages(target: Target, cc: str | None) -> list[str]:
     return packages
 
 
+def _fits(target: Target, macros: str) -> bool:
+    name, _, value = (part.strip() for part in target.macro.partition("=="))
+    return name in (defined := _defined(macros)) and value in ("", defined[name])
+
+
 def _refuse_contradictions(target: Target, command: Sequence[str], chosen: Sequence[str]) -> None:
     """The target's own flags come last, and would overrule the user's without a word."""
+    own = dict(flag.partition("=")[::2] for flag in target.flags)
 
-    def macros(*flags: str) -> str | None:
+    def macros(*flags: str) -> str:
         try:
             return _macros([*command, *flags], "", "")
         except EdbenchError:
-            return None
+            return ""
 
-    own = dict(flag.partition("=")[::2] for flag in target.flags)
-    for flag in (*command[1:], *chosen) if own else ():
+    def contradicts(flag: str) -> bool:
         name, _, value = flag.partition("=")
-        if flag.startswith("-m") and (
-            own.get(name, value).partition("+")[0] != value.partition("+")[0]
-            or macros(flag, *target.flags) != macros(*target.flags, flag)
-        ):
+        if own.get(name, value).partition("+")[0] != value.partition("+")[0]:
+            return True
+        if name == "-march" and "-mcpu" in own:  # clang lets -mcpu win, in either order
+            others = (each for each in target.flags if not each.startswith("-mcpu="))
+            return not _fits(target, macros(*others, flag))
+        last = macros(*target.flags, flag)
+        orders = {
+            _defined(each).get("__BYTE_ORDER__") for each in (last, macros(*target.flags)) if each
+        }
+        return macros(flag, *target.flags) != last or len(orders) > 1
+
+    for flag in (*command[1:], *chosen) if own else ():
+        if flag.startswith("-m") and flag != "-mllvm" and contradicts(flag):
             fitting = [each.name for each in TARGETS.values() if flag in each.flags]
             advice = f"use --arch {fitting[0]}" if fitting else "give --arch a target's own file"
             raise EdbenchError(
@@ -174,10 +188,9 @@ def find_toolchain(
     flags = (*chosen, *target.flags, *defaults, *_ALWAYS, *(["-fno-pie"] if static else []))
     tried = shlex.join([*command, *chosen])
     macros = _macros([*command, *flags], tried, remedy)
-    name, _, value = (part.strip() for part in target.macro.partition("=="))
-    if name not in (defined := _defined(macros)) or value not in ("", defined[name]):
+    if not _fits(target, macros):
         raise EdbenchError(f"{tried} does not compile for {target.name}; see --arch and --cc")
-    if (level := target.lowest_level) and int(_defined(macros)[level.macro]) < level.value:
+    if (level := target.lowest_level) and _number(macros, level.macro, tried) < level.value:
         if given & {"-march", "-mcpu"}:
             raise EdbenchError(
                 f"{tried} compiles for an older instruction set than {target.name}; see --cflags"
@@ -204,6 +217,12 @@ def _macros(command: Sequence[str], tried: str, remedy: str) -> str:
 
 def _defined(macros: str) -> dict[str, str]:
     return dict(line.removeprefix("#define ").partition(" ")[::2] for line in macros.splitlines())
+
+
+def _number(macros: str, name: str, tried: str) -> int:
+    if not (value := _defined(macros).get(name, "")).isdecimal():
+        raise EdbenchError(f"{tried} does not define {name}, the lowest_level macro, as a number")
+    return int(value)
 
 
 def _name(macros: str, command: tuple[str, ...]) -> str:

@@ -37,6 +37,12 @@ class Machine(Record):
     flash: Annotated[int, Field(ge=0, lt=1 << 32)]  # the address of 4 MiB
     ram: Annotated[int, Field(ge=0, lt=1 << 32)]  # that of 16 MiB
 
+    @model_validator(mode="after")
+    def _can_be_guarded(self) -> "Machine":
+        if self.startup == "riscv" and self.ram <= self.flash:
+            raise ValueError("the RISC-V start-up code needs ram above flash")
+        return self
+
 
 class VariableTime(Record):
     """Instructions whose time depends on their operands: those with `word & mask == value`."""
@@ -44,6 +50,12 @@ class VariableTime(Record):
     name: str
     mask: Annotated[int, Field(gt=0, lt=1 << 32)]
     value: Annotated[int, Field(ge=0, lt=1 << 32)]
+
+    @model_validator(mode="after")
+    def _can_match(self) -> "VariableTime":
+        if self.value & ~self.mask:
+            raise ValueError("value has bits outside mask, so no instruction would match")
+        return self
 
 
 class Target(Record):
@@ -184,7 +196,7 @@ def choose_targets(words: tuple[str, ...]) -> dict[Target, bool]:
         elif word in known:
             chosen[known[word]] = True
         elif word.lower().endswith(".toml"):
-            target = target_from_file(Path(word).expanduser())
+            target = target_from_file(Path(os.path.expanduser(word)))
             if any(each.name == target.name and each != target for each in chosen):
                 raise EdbenchError(f"{word}: another file's target is also named {target.name}")
             chosen[target] = True

@@ -77,9 +77,10 @@
 #endif
 
 /* Whether secrets are multiplied only by halves of words. Thumb-1 has no long multiplication, and
- * libgcc's branches on its operands. The Cortex-M3's ends early for small ones. */
+ * libgcc's branches on its operands. The Cortex-M3's ends early for small ones, and code for
+ * plain ARMv7 may run on one. */
 #ifndef EDB_SHORT_MULTIPLY
-#if EDB_THUMB1 || defined(__ARM_ARCH_7M__)
+#if EDB_THUMB1 || defined(__ARM_ARCH_7M__) || defined(__ARM_ARCH_7__)
 #define EDB_SHORT_MULTIPLY 1
 #else
 #define EDB_SHORT_MULTIPLY 0

@@ -15,7 +15,11 @@
     (1536 + (EDB_WITH_PAIRED_COMB ? EDB_WAITING_BYTES : 256 * EDB_KERNELS))
 #elif EDB_SMALL_CORE && (EDB_WITH_WORDS32 || EDB_WITH_THUMB2) && EDB_FOR_SIZE && \
     defined(__OPTIMIZE__)
+#ifdef __OPTIMIZE_SIZE__
 #define EDB_SECRET_STACK_BYTES (1792 + EDB_WAITING_BYTES)
+#else /* at -O3, inlining across files merges frames that would not be live together */
+#define EDB_SECRET_STACK_BYTES (2560 + EDB_WAITING_BYTES)
+#endif
 #elif defined(__OPTIMIZE_SIZE__) && EDB_FOR_SIZE && \
     !EDB_WITH_FIAT /* whose products spill at any level */
 #define EDB_SECRET_STACK_BYTES (2048 + EDB_WAITING_BYTES)
