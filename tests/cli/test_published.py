@@ -2,7 +2,7 @@
 
 import pytest
 
-from edbench.publish import arm, pages
+from edbench.publish import arm, pages, small_cores
 from edbench.publish.files import data_file
 from runs import profiled, saved, timing
 
@@ -94,3 +94,21 @@ def test_the_arm_page_is_filled_once_its_parts_are_measured(report, tmp_path, mo
         "| cortex-m4 | gcc -O3 | - | - | - |",
     ):
         assert row in text
+
+
+def test_a_small_cores_share_is_of_the_fastest_peer_with_the_same_flags(tmp_path):
+    (tmp_path / "data").mkdir()
+    builds = [
+        ("ours-fast", 3000, "-Os"),
+        ("donna", 4000, "-Os"),
+        ("ref10", 9000, "-Os"),
+        ("donna", 1000, "-O3"),
+    ]
+    entries = (modelled(name, 1, cost, "cortex-m3", flags=flags) for name, cost, flags in builds)
+    saved(data_file(tmp_path, "cores-cortex-m3"), *entries)
+    (table,) = small_cores.tables(tmp_path)
+    assert [(row[0], row[7]) for row in table.rows] == [
+        ("donna", "1.00"),
+        ("ours-fast", "0.75"),
+        ("donna", "1.00"),
+    ]

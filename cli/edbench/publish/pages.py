@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from edbench.publish import arm
+from edbench.publish import arm, small_cores
 from edbench.publish.files import FOLDER, data_file
 from edbench.publish.parts import CONTESTS, RUNS
 from edbench_harness import results
@@ -20,6 +20,7 @@ README = DATA_ROOT / "README.md"
 BLINDING = DATA_ROOT / "impls" / "ours" / "docs" / "blinding.md"
 SPEED = DATA_ROOT / "docs" / "results" / "speed.md"
 ARM = DATA_ROOT / "docs" / "results" / "arm.md"
+SMALL_CORES = DATA_ROOT / "docs" / "results" / "firmware.md"
 _TOPICS_OF_AN_EXCERPT = (
     Topic.METHOD,
     Topic.LEGEND,
@@ -57,7 +58,7 @@ def _with_block(page: Path, block: str) -> str:
 
 
 def published() -> Report:
-    apart = (*CONTESTS, *arm.RUNS, "blinding")
+    apart = (*CONTESTS, *arm.RUNS, *small_cores.RUNS, "blinding")
     return Report([data_file(FOLDER, name) for name in RUNS if name not in apart])
 
 
@@ -81,10 +82,9 @@ def text_files(report: Report) -> dict[Path, str]:
         README: _with_block(README, _excerpt("warm", "ref10")),
         BLINDING: _with_block(BLINDING, _excerpt("blinding", "ours-signed-comb")),
     }
-    if shares and SPEED.exists():
-        files[SPEED] = _with_block(SPEED, "\n".join(map(to_markdown, shares)))
-    if on_arm and ARM.exists():
-        files[ARM] = _with_block(ARM, "\n".join(map(to_markdown, on_arm)))
+    for page, tables in ((SPEED, shares), (ARM, on_arm), (SMALL_CORES, small_cores.tables(FOLDER))):
+        if tables and page.exists():
+            files[page] = _with_block(page, "\n".join(map(to_markdown, tables)))
     return files
 
 
@@ -93,7 +93,7 @@ def render_page(report: Report) -> None:
     shares, figures = _contests()
     leading = {
         FASTEST_TITLE: [*shares, *figures],
-        "ARM and microcontrollers": arm.arm_tables(FOLDER),
+        "ARM and microcontrollers": [*arm.arm_tables(FOLDER), *small_cores.tables(FOLDER)],
     }
     page = report.page(None, {title: tables for title, tables in leading.items() if tables})
     write_atomically(FOLDER / "report.html", page.encode())

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from edbench.publish import arm
+from edbench.publish import arm, small_cores
 from edbench.publish.files import FOLDER, data_file
 from edbench_harness import catalog
 from edbench_harness.spec.operations import DEFAULT_OPERATIONS
@@ -60,11 +60,14 @@ RUNS = {
     "dnssec": ("dnssec", "--arch", "all", "--seconds=0.1"),
     "throughput": ("throughput", "--benchmark_repetitions=3", "--benchmark_min_time=0.05"),
     **arm.RUNS,
+    **small_cores.RUNS,
 }
+_MAY_FIND_LEAKS = {"leak", *small_cores.RUNS}
+_GROUPS = {arm.GROUP: arm.RUNS, small_cores.GROUP: small_cores.RUNS}
 
 
 def measure(names: list[str]) -> None:
-    names = [each for name in names for each in (arm.RUNS if name == arm.GROUP else [name])]
+    names = [each for name in names for each in _GROUPS.get(name, [name])]
     if unknown := [name for name in names if name not in RUNS]:
         sys.exit(f"no such part: {', '.join(unknown)}. There are {', '.join(RUNS)}.")
     for name in names or RUNS:
@@ -78,6 +81,8 @@ def measure(names: list[str]) -> None:
             str(data_file(FOLDER, name)),
         ]
         environment = os.environ | {"EDBENCH_HOST_NAME": "reference"}
-        if subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode:
+        status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode
+        # Most peers leak on the Cortex-M0+ and M3, which is a result, and is published.
+        if status and not (status == 1 and name in _MAY_FIND_LEAKS):
             sys.exit(f"{name} failed. To measure single parts: make publish ARGS={name}")
         print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
