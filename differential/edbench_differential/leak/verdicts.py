@@ -21,7 +21,7 @@ def findings(session: Session, with_failures: bool = True) -> list[str]:
         who = f"{entry.impl} on {entry.arch}"
         leaks = any(each.check in DECIDING and each.verdict == "leaks" for each in entry.leaks)
         if entry.status == "failed":
-            found += [f"{who}: {entry.reason}"] * with_failures
+            found += [f"{who}: {entry.reason}"] if with_failures else []
         elif leaks and (not declared or entry.impl in session.named):
             found.append(f"{who} leaks, as it declares: {declared}" if declared else f"{who} leaks")
         elif declared and not leaks and has_verdict(entry, DECIDING):

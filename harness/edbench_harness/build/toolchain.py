@@ -58,7 +58,7 @@ class Toolchain:
         """The command that links. clang does not know where libc and libgcc are, and gcc does."""
         if self.target.bare_metal and _family(self.cc) == "clang":
             machine = (flag for flag in self.flags if flag.startswith(_MULTILIB_FLAGS))
-            quiet = ["-Wl,--no-enum-size-warning"] * self.target.triplet.startswith("arm")
+            quiet = ["-Wl,--no-enum-size-warning"] if self.target.triplet.startswith("arm") else []
             return (*_cross_gcc(self.target), *machine, *quiet, *self._clang_lto_flags())
         return (*self.command, *self.flags)
 

@@ -41,6 +41,18 @@ static const uint8_t known_signatures[KNOWN_FORMS][64] = {
      0xc2, 0xcb, 0xda, 0x41, 0x60, 0xd5, 0x58, 0x8d, 0x8b, 0x7b, 0x64, 0x0a},
 };
 
+/* The message's SHA-512. */
+static const uint8_t known_digest[64] = {
+    0xf1, 0xdc, 0xa2, 0xeb, 0x67, 0x7b, 0x30, 0x32, 0x65, 0xb0, 0xb9, 0xba, 0xff, 0x0e, 0x06, 0x12,
+    0x02, 0x81, 0x8f, 0x35, 0xc1, 0x47, 0x0a, 0x69, 0xbb, 0xaa, 0x9b, 0xb6, 0x60, 0x25, 0xe9, 0x48,
+    0xd9, 0x0e, 0x56, 0x5e, 0x69, 0x64, 0x25, 0x06, 0xc6, 0x21, 0x3a, 0xef, 0x3c, 0xf9, 0xe9, 0x29,
+    0x35, 0x7a, 0x59, 0xda, 0x26, 0x3d, 0xeb, 0x34, 0xd1, 0x23, 0x6d, 0xbd, 0xcd, 0xa2, 0x79, 0xb3};
+
+/* The key plus the point of order 2. */
+static const uint8_t known_mixed_order[32] = {
+    0xea, 0x5e, 0xf8, 0x40, 0x0c, 0x31, 0xef, 0x41, 0xe2, 0x8f, 0x22, 0xe7, 0x18, 0xb4, 0x3f, 0x66,
+    0x98, 0x1b, 0x29, 0xcf, 0x64, 0x5a, 0xf2, 0xa0, 0xe2, 0x23, 0x79, 0x9b, 0xed, 0xaa, 0xce, 0x47};
+
 /* Of the empty message, by the seed 1 to 32. */
 static const uint8_t known_other_key[32] = {
     0x79, 0xb5, 0x56, 0x2e, 0x8f, 0xe6, 0x54, 0xf9, 0x40, 0x78, 0xb1, 0x12, 0xe8, 0xa9, 0x8b, 0xa7,
@@ -118,7 +130,10 @@ int edb_self_test_sign(void) {
     edb_ph_signer_update(&signer, m, KNOWN_PIECE_BYTES);
     edb_ph_signer_update(&signer, m + KNOWN_PIECE_BYTES, sizeof m - KNOWN_PIECE_BYTES);
     const int status = edb_ph_signer_final(out, &signer, &key, m, KNOWN_CONTEXT_BYTES);
-    right = right && known_output(status, out, known_signatures[EDB_FORM_PH], 64);
+    right =
+        right && known_output(status, out, known_signatures[EDB_FORM_PH], 64) &&
+        known_output(edb_signing_key_sign_digest(out, known_digest, &key, m, KNOWN_CONTEXT_BYTES),
+                     out, known_signatures[EDB_FORM_PH], 64);
 #if EDB_BLINDING
     edb_blinding blinding = {{0}};
     memset(sk, 0, sizeof sk);
@@ -136,6 +151,16 @@ int edb_self_test_sign(void) {
 /* Every verifier gets the whole message, and then all but its last byte. */
 static int known_verdict(size_t length) {
     return length == KNOWN_MESSAGE_BYTES ? EDB_OK : EDB_INVALID;
+}
+
+static bool known_boot_loader_calls(const uint8_t *m) {
+    const uint8_t *sig = known_signatures[EDB_FORM_PH];
+    return edb_check_public_key(known_key) == EDB_OK &&
+           edb_check_public_key(known_mixed_order) == EDB_INVALID &&
+           edb_verify_digest(sig, known_digest, known_key, m, KNOWN_CONTEXT_BYTES,
+                             EDB_RULES_DEFAULT) == EDB_OK &&
+           edb_verify_digest(sig, m, known_key, m, KNOWN_CONTEXT_BYTES, EDB_RULES_DEFAULT) ==
+               EDB_INVALID;
 }
 
 int edb_self_test_verify(void) {
@@ -160,7 +185,7 @@ int edb_self_test_verify(void) {
                         verdict;
         }
     }
-    return known_status(right);
+    return known_status(right && known_boot_loader_calls(m));
 }
 
 int edb_self_test_x25519(void) {
