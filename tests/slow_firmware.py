@@ -12,10 +12,9 @@ from edbench_harness.base.paths import DATA_ROOT
 from edbench_harness.spec.targets import TARGETS
 
 FIRST_RELEASE = "aa1179a"
-every_build = pytest.mark.parametrize(
-    ("arch", "cc", "level"),
-    [(arch, cc, level) for arch in TARGETS for cc in ("gcc", "clang") for level in ("-Os", "-O2")],
-)
+BUILDS = [
+    (arch, cc, level) for arch in TARGETS for cc in ("gcc", "clang") for level in ("-Os", "-O2")
+]
 
 
 @pytest.mark.parametrize("arch", LATER)
@@ -23,7 +22,10 @@ def test_every_build_of_ours_and_every_default_peer_passes(arch):
     assert_all_pass(arch, "default", *OURS)
 
 
-@every_build
+@pytest.mark.parametrize(
+    ("arch", "cc", "level"),
+    [*BUILDS, *((arch, "gcc", "-O3 -flto") for arch in LATER)],  # which has the deepest frames
+)
 def test_the_small_variants_are_right_and_clean_and_leave_nothing(
     arch, cc, level, tmp_path, monkeypatch
 ):
@@ -37,7 +39,7 @@ def test_the_small_variants_are_right_and_clean_and_leave_nothing(
     }
 
 
-@every_build
+@pytest.mark.parametrize(("arch", "cc", "level"), BUILDS)
 def test_the_control_is_caught(build_subject, arch, cc, level):
     subject = build_subject("ours-overoptimized", archs=(arch,), emulate=True, cc=cc, cflags=level)
     assert check_trace(subject, secrets=4).verdict == "leaks"

@@ -24,6 +24,21 @@ def test_a_system_library_comes_from_the_targets_own_package(build_subject):
     assert "Debian package libsodium-dev" in subject.entry.build.source
 
 
+@pytest.mark.parametrize(
+    ("release", "expected"),
+    [
+        ({"ID": "debian", "VERSION_ID": "12"}, False),
+        ({"ID": "debian", "VERSION_ID": "13"}, True),
+        ({"ID": "debian"}, True),
+        ({"ID": "ubuntu", "VERSION_ID": "24.04"}, True),
+    ],
+)
+def test_a_young_port_has_packages_only_in_later_releases(monkeypatch, release, expected):
+    monkeypatch.setattr(targets, "os_release", lambda: release)
+    assert TARGETS["riscv64"].is_packaged == expected
+    assert TARGETS["aarch64"].is_packaged and not TARGETS["mips"].is_packaged
+
+
 def test_lists_and_all():
     chosen = choose_targets(("mips,all",))
     assert {target.name for target, by_name in chosen.items() if by_name} == {"mips"}

@@ -6,6 +6,7 @@ Set-up runs this before any dependency is installed, so it imports only the stan
 """
 
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -18,6 +19,13 @@ _STDERR = 2
 
 def _say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def os_release() -> dict[str, str]:
+    try:
+        return platform.freedesktop_os_release()
+    except OSError:
+        return {}
 
 
 def has_dpkg() -> bool:

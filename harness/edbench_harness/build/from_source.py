@@ -82,7 +82,7 @@ def library_from_source(
     progress: Progress,
 ) -> Fetched:
     """A build takes minutes, so unless it is `requested` only a cached one will do."""
-    lacking = f"Debian has no {name} package for {target.name}"
+    lacking = f"this Debian has no {name} package for {target.name}"
     if recipe.arch_options and target.known_as not in recipe.arch_options:
         raise NotApplicableError(
             f"{lacking}, and its manifest has no from_source.arch_options.{target.name}"

@@ -22,8 +22,8 @@ Sources = dict[tuple[tuple[Path, str], str], Fetched | EdbenchError]
 
 
 def _debian_architecture(manifest: Manifest, target: Target) -> str:
-    if target.debian is None:
-        raise NotApplicableError(f"Debian has no {manifest.name} package for {target.name}")
+    if not (target.debian and target.is_packaged):
+        raise NotApplicableError(f"this Debian has no {manifest.name} package for {target.name}")
     return target.debian
 
 
@@ -31,7 +31,7 @@ def _needs_building(choice: Choice, target: Target) -> bool:
     manifest = choice.implementation.manifest
     if manifest.from_source is None:
         return manifest.cargo is not None
-    unpackaged = manifest.source is None or (target.debian is None and not target.is_native)
+    unpackaged = manifest.source is None or not (target.is_packaged or target.is_native)
     return unpackaged or target.known_as in manifest.from_source.arch_options
 
 

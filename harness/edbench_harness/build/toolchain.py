@@ -55,8 +55,8 @@ class Toolchain:
 
     @property
     def linker(self) -> tuple[str, ...]:
-        """The command that links. clang does not know where libc and libgcc are, and gcc does."""
-        if self.target.bare_metal and _family(self.cc) == "clang":
+        """The command that links."""
+        if _family(self.cc) == "clang" and _only_gcc_finds_libc(self.target):
             machine = (flag for flag in self.flags if flag.startswith(_MULTILIB_FLAGS))
             quiet = ["-Wl,--no-enum-size-warning"] if self.target.triplet.startswith("arm") else []
             return (*_cross_gcc(self.target), *machine, *quiet, *self._clang_lto_flags())
@@ -93,6 +93,11 @@ def _family(cc: str | None) -> str | None:
     return match[1] if match else None
 
 
+def _only_gcc_finds_libc(target: Target) -> bool:
+    """clang knows none for bare metal. For RISC-V it mistakes the bare-metal gcc for Linux's."""
+    return target.bare_metal or (target.triplet.startswith("riscv") and not target.is_native)
+
+
 def _cross_gcc(target: Target, name: str = "gcc") -> tuple[str, ...]:
     libc = _LIBC_FLAGS[target.image.libc] if target.bare_metal else ()
     return (f"{target.triplet}-{name}", *libc)
@@ -106,7 +111,7 @@ def _command(target: Target, cc: str | None) -> tuple[str, ...]:
         return command
     if _family(cc) == "gcc":
         return _cross_gcc(target, command[0])
-    headers = _libc_headers(target) if target.bare_metal else ()
+    headers = _libc_headers(target) if _only_gcc_finds_libc(target) else ()
     return (*command, f"--target={target.triplet}", *headers)
 
 

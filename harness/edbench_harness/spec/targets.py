@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.records import Record, describe_problems, read_toml
+from edbench_harness.base.system_packages import os_release
 from edbench_harness.spec.cores import CORES, core_for
 
 _HEADLESS = (
@@ -67,6 +68,7 @@ class Target(Record):
     multiarch: str | None = None  # its folder under /usr/lib, if that is not the triplet
     macro: str  # what its compilers predefine: NAME, or "NAME == VALUE"
     debian: str | None = None  # Debian's name for it, if Debian has packages
+    debian_since: int = 0  # the first release that has them
     libc: str | None = None  # the cross C library's package, if `debian` does not give it
     bare_metal: bool = False  # its runner is a whole image, and not a Linux program
     image: Machine = Machine(startup="cortex-m", libc="newlib", flash=0, ram=0x21000000)
@@ -102,6 +104,13 @@ class Target(Record):
     @property
     def is_native(self) -> bool:
         return self.name == native_target().name
+
+    @property
+    def is_packaged(self) -> bool:
+        """Whether this machine's distribution has libraries for it."""
+        release = os_release()
+        version = release.get("VERSION_ID", "") if release.get("ID") == "debian" else ""
+        return bool(self.debian) and not (version.isdecimal() and int(version) < self.debian_since)
 
     @property
     def cross_packages(self) -> tuple[str, ...]:

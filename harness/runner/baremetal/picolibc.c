@@ -19,3 +19,13 @@ _Noreturn void _exit(int code) {
     (void)code;
     edbench_port_stop("it called abort() or exit()");
 }
+
+/* abort() raises a signal through these two. */
+int getpid(void) {
+    return 1;
+}
+
+int kill(int process, int number) {
+    (void)process;
+    _exit(number);
+}

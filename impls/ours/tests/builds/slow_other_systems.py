@@ -70,7 +70,7 @@ def test_a_macos_library_links_and_exports_the_header(cpu, tmp_path):
     """Without Apple's SDK, the C library's symbols are left for the loader."""
     options = (
         f"CC=clang --target={cpu}-apple-macos11 -Qunused-arguments",
-        f"CFLAGS=-O2 -Werror {' '.join(BARE)}",
+        f"CFLAGS=-O2 -Werror -ffreestanding {' '.join(BARE)}",
         "LDFLAGS=-fuse-ld=lld -mlinker-version=711 -nostdlib -Wl,-undefined,dynamic_lookup",
     )
     run("make", "-C", LIBRARY, f"BUILD={tmp_path}", "AR=llvm-ar", *options)
@@ -81,7 +81,7 @@ def test_a_macos_library_links_and_exports_the_header(cpu, tmp_path):
 
 
 _WASM_LIBC = """
-#include <string.h>
+#include <stddef.h>
 void *memcpy(void *to, const void *from, size_t n) { return __builtin_memcpy(to, from, n); }
 void *memset(void *to, int byte, size_t n) { return __builtin_memset(to, byte, n); }
 """
