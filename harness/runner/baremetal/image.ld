@@ -28,7 +28,7 @@ SECTIONS {
     .data edbench_stack_top : AT(edbench_data_in_flash) {
         edbench_data = .;
         *(.data .data.* .sdata .sdata.*)
-        . = ALIGN(8); /* or an empty section would go, and its address with it */
+        LONG(0) /* after an empty section, the linker would go on in the flash */
     }
     /* picolibc keeps errno in the data of its one thread. */
     .tdata : ALIGN(8) {
