@@ -27,7 +27,7 @@ void edb_residue_to_bytes(uint8_t out[32], const edb_residue *x) {
 
 void edb_residue_canonicalize(edb_residue *x) {
     uint32_t w[8];
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (size_t i = 0; i < 8; i++) {
         w[i] = (uint32_t)(x->part[i / 2] >> i % 2 * 32);
     }
@@ -38,7 +38,7 @@ void edb_residue_canonicalize(edb_residue *x) {
     const uint32_t below_p = ~mask_if_negative(w[7]);
     RESIDUE_ADD(w, below_p & (uint32_t)-19, below_p);
     w[7] &= UINT32_MAX >> 1;
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (size_t i = 0; i < 4; i++) {
         x->part[i] = (uint64_t)w[2 * i + 1] << 32 | w[2 * i];
     }

@@ -10,7 +10,7 @@ typedef struct {
 } edb_residue;
 
 /* Bits [offset, offset + width) of `x`. Needs offset < 256 and width < 64, both public. */
-EDB_INLINE uint64_t residue_get_bits(const edb_residue *x, unsigned offset, unsigned width) {
+EDB_KERNEL_INLINE uint64_t residue_get_bits(const edb_residue *x, unsigned offset, unsigned width) {
     const unsigned index = offset / 64;
     const unsigned shift = offset % 64;
     uint64_t bits = x->part[index] >> shift;

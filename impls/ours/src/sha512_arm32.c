@@ -8,8 +8,8 @@
 
 #if EDB_ARM32_KERNELS
 
-/* On the M profile, neighbouring single loads overlap, and beat a double one. */
-#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+/* Its pairs are neighbouring registers, so they serve in Arm state too. */
+#if EDB_CORTEX_M && !EDB_WORD_PAIRS
 #define SHA512_MOVE_PAIR(op) \
     op " \\x\\()_lo, [\\base, #\\at]\n" op " \\x\\()_hi, [\\base, #\\at + 4]\n"
 #else

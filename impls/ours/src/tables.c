@@ -17,26 +17,29 @@ typedef edb_word table_chunk;
 
 enum { TABLE_CHUNKS = sizeof(edb_table_point) / sizeof(table_chunk) };
 
-#if EDB_SMALL_CORE && EDB_KERNELS && defined(__GNUC__)
+#if (EDB_SMALL_CORE || EDB_RISCV64) && EDB_KERNELS && defined(__GNUC__)
 
 /* In passes, each over as many words as the core has registers for. */
 enum { TABLE_PASS = EDB_THUMB1 ? 4 : EDB_CORTEX_M ? 8 : 12 };
-typedef uint32_t __attribute__((may_alias)) table_word;
+typedef edb_word __attribute__((may_alias)) table_word;
 
 void edb_table_select(edb_table_point *out, const edb_table_point *table, unsigned count,
                       edb_word index) {
     EDB_KEEP_ROLLED
     for (size_t at = 0; at < TABLE_CHUNKS; at += TABLE_PASS) {
-        uint32_t chosen[TABLE_PASS];
+        edb_word chosen[TABLE_PASS];
         EDB_KERNEL_UNROLL
         for (size_t i = 0; i < TABLE_PASS; i++) {
             chosen[i] = 0;
         }
-        for (unsigned entry = 0; entry < count; entry++) {
-            const edb_word mask = mask_if_negative(value_barrier(index ^ entry) - 1);
+        for (size_t entry = 0; entry < count; entry++) {
+            const edb_word mask = mask_if_negative(value_barrier(index ^ (edb_word)entry) - 1);
             EDB_KERNEL_UNROLL
             for (size_t i = 0; i < TABLE_PASS; i++) {
                 chosen[i] |= ((const table_word *)&table[entry])[at + i] & mask;
+                if (EDB_RISCV64) { /* or gcc loads all the words first, and then has to spill */
+                    __asm__ volatile("" : "+r"(chosen[i]) : : "memory");
+                }
             }
         }
         EDB_KERNEL_UNROLL

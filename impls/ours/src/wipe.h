@@ -144,7 +144,7 @@ static inline void bind_memory_functions(void) {
 enum { WIPE_COPY_BYTES = 576 };
 
 #if defined(__riscv) && defined(__GNUC__)
-typedef uint32_t __attribute__((may_alias)) wipe_word;
+typedef uintptr_t __attribute__((may_alias)) wipe_word;
 #define WIPE_ALIGNED _Alignas(wipe_word)
 #else
 #define WIPE_ALIGNED
@@ -154,10 +154,10 @@ typedef uint32_t __attribute__((may_alias)) wipe_word;
 EDB_ALWAYS_INLINE void wipe_traces(uint8_t *frames, size_t length) {
     wipe_registers();
 #if defined(__riscv) && defined(__GNUC__) && EDB_KERNELS /* picolibc's memset goes by bytes */
-    for (size_t i = 0; i < length / 4; i++) {
+    for (size_t i = 0; i < length / sizeof(wipe_word); i++) {
         ((volatile wipe_word *)(void *)frames)[i] = 0;
     }
-    wipe(frames + length / 4 * 4, length % 4);
+    wipe(frames + length - length % sizeof(wipe_word), length % sizeof(wipe_word));
 #else
     wipe(frames, length);
 #endif

@@ -1,7 +1,7 @@
 /* How many bytes speed may cost.
  *
  * SIZE      loops wherever they are shorter
- * BALANCED  on 32-bit Arm and RISC-V, also the kernels that pay for their bytes; elsewhere as SIZE
+ * BALANCED  on RISC-V and 32-bit Arm, also the kernels that pay for their bytes; elsewhere as SIZE
  * SPEED     also inlining, unrolling and vector code */
 #ifndef EDB_CONFIG_OPTIMIZE_H
 #define EDB_CONFIG_OPTIMIZE_H
@@ -30,8 +30,9 @@
 /* Some assembly needs constants that only an optimiser finds, so -O0 gets none of these. */
 #if defined(__OPTIMIZE__) && !EDB_TINY
 #define EDB_FOR_SPEED (!EDB_FOR_SIZE)
-#define EDB_KERNELS \
-    (EDB_FOR_SPEED || (EDB_OPTIMIZE == EDB_OPTIMIZE_BALANCED && (EDB_HAS_THUMB2 || EDB_SMALL_CORE)))
+#define EDB_KERNELS   \
+    (EDB_FOR_SPEED || \
+     (EDB_OPTIMIZE == EDB_OPTIMIZE_BALANCED && (EDB_HAS_THUMB2 || EDB_SMALL_CORE || EDB_RISCV64)))
 #else
 #define EDB_FOR_SPEED 0
 #define EDB_KERNELS 0

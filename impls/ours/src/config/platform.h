@@ -35,6 +35,14 @@
 #define EDB_HAS_THUMB2 0
 #endif
 
+/* Whether assembly moves words in pairs. On a Cortex-M3 or M4 that takes a cycle more than two
+ * single moves, and Arm state pairs only neighbouring registers. */
+#if defined(__thumb2__) && (defined(__ARM_ARCH_7A__) || __ARM_ARCH >= 8)
+#define EDB_WORD_PAIRS 1
+#else
+#define EDB_WORD_PAIRS 0
+#endif
+
 /* UMAAL comes with the DSP instructions, which the Cortex-M3 lacks. */
 #if EDB_HAS_THUMB2 && defined(__ARM_FEATURE_DSP)
 #define EDB_HAS_UMAAL 1
@@ -67,6 +75,12 @@
 #define EDB_THUMB1 1
 #else
 #define EDB_THUMB1 0
+#endif
+
+#if defined(__riscv) && __riscv_xlen == 64
+#define EDB_RISCV64 1
+#else
+#define EDB_RISCV64 0
 #endif
 
 /* A microcontroller that has no UMAAL. */

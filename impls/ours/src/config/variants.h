@@ -38,9 +38,8 @@
  * A comb keeps EDB_COMB_BLOCKS * 2^(EDB_COMB_TEETH-1) points. A point is 96 bytes. */
 #if EDB_VARIANT == EDB_VARIANT_FAST
 #define EDB_FIXED_BASE EDB_FIXED_BASE_COMB
-#if EDB_HAS_UMAAL ||                                                                              \
-    (EDB_SMALL_CORE && !EDB_SHORT_MULTIPLY) /* without vectors, a longer scan costs more than the \
-                                               additions it saves */
+/* Without vectors, a longer scan costs more than the additions that it saves. */
+#if EDB_HAS_UMAAL || EDB_RISCV64 || (EDB_SMALL_CORE && !EDB_SHORT_MULTIPLY)
 #define EDB_COMB_BLOCKS 13
 #define EDB_COMB_TEETH 5
 #define EDB_COMB_SPACING 4

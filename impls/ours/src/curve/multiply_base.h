@@ -40,6 +40,7 @@ static inline void base_select(base_state *state, const edb_table_point *table, 
                                unsigned teeth, unsigned spacing) {
     const unsigned entries = 1U << (teeth - 1);
     edb_word pattern = 0;
+    EDB_UNROLL
     for (unsigned tooth = 0; tooth < teeth; tooth++) {
         const unsigned position = first + tooth * spacing;
         pattern |= ((edb_word)state->signs[position / 8] >> position % 8 & 1) << tooth;
@@ -66,6 +67,13 @@ EDB_INLINE void base_accumulate(point *r, base_state *state) {
             base_select(state, edb_base_comb[block],
                         block * EDB_COMB_TEETH * EDB_COMB_SPACING + offset, EDB_COMB_TEETH,
                         EDB_COMB_SPACING);
+#if EDB_FOR_SPEED && !defined(EDB_RANDOM_PROJECTIVE)
+            if (offset == EDB_COMB_SPACING - 1 && block == 0) { /* f and g are 1 */
+                field_add_and_subtract(&state->sum.h, &state->sum.e, &state->addend.sum,
+                                       &state->addend.difference);
+                continue;
+            }
+#endif
             point_finish(r, &state->sum);
             point_add_affine(&state->sum, r, &state->addend, false);
         }

@@ -14,17 +14,22 @@ static inline edb_word portable64_limb_bound(unsigned index, unsigned magnitude)
     return magnitude * ((uint64_t)17 << 47);
 }
 
+/* On RISC-V it is hidden, or gcc spells one multiplication as four shifts and additions. */
+EDB_KERNEL_INLINE uint64_t portable64_factor(uint64_t constant) {
+    return EDB_RISCV64 ? value_barrier(constant) : constant;
+}
+
 /* Moves each limb's excess to the next, all at once. Any limbs end at magnitude 1. */
-EDB_INLINE void portable64_carry(uint64_t r[5], const uint64_t a[5]) {
-    r[0] = (a[0] & PORTABLE64_MASK) + 19 * (a[4] >> 51);
-    EDB_UNROLL
+EDB_KERNEL_INLINE void portable64_carry(uint64_t r[5], const uint64_t a[5]) {
+    r[0] = (a[0] & PORTABLE64_MASK) + portable64_factor(19) * (a[4] >> 51);
+    EDB_KERNEL_UNROLL
     for (unsigned i = 1; i < 5; i++) {
         r[i] = (a[i] & PORTABLE64_MASK) + (a[i - 1] >> 51);
     }
 }
 
 EDB_INLINE void portable64_unpack(uint64_t r[5], const edb_residue *x) {
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < 5; i++) {
         r[i] = residue_get_bits(x, 51 * i, 51);
     }
@@ -35,7 +40,7 @@ static inline void portable64_pack(edb_residue *x, const uint64_t a[5]) {
     uint64_t carry = 0;
     portable64_carry(limbs, a); /* the value is now below 2^256 */
     *x = (edb_residue){{0}};
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < 5; i++) {
         carry += limbs[i];
         residue_or_bits(x, 51 * i, i < 4 ? carry & PORTABLE64_MASK : carry);
@@ -43,8 +48,8 @@ static inline void portable64_pack(edb_residue *x, const uint64_t a[5]) {
     }
 }
 
-EDB_INLINE void portable64_add(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
-    EDB_UNROLL
+EDB_KERNEL_INLINE void portable64_add(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
+    EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < 5; i++) {
         r[i] = a[i] + b[i];
     }
@@ -53,7 +58,7 @@ EDB_INLINE void portable64_add(uint64_t r[5], const uint64_t a[5], const uint64_
 /* Adds 4p, each of whose limbs exceeds those of magnitude 3. */
 EDB_INLINE void portable64_subtract(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
     uint64_t difference[5];
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < 5; i++) {
         difference[i] = a[i] + 4 * (PORTABLE64_MASK - (i == 0 ? 18 : 0)) - b[i];
     }
@@ -65,19 +70,77 @@ EDB_INLINE void portable64_subtract(uint64_t r[5], const uint64_t a[5], const ui
 EDB_INLINE void portable64_reduce_columns(uint64_t r[5], const edb_wide column[5]) {
     uint64_t limbs[5];
     limbs[0] = ((uint64_t)column[0] & PORTABLE64_MASK) + 19 * (uint64_t)(column[4] >> 51);
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned i = 1; i < 5; i++) {
         limbs[i] = ((uint64_t)column[i] & PORTABLE64_MASK) + (uint64_t)(column[i - 1] >> 51);
     }
     portable64_carry(r, limbs);
 }
 
+#if EDB_RISCV64 && EDB_KERNELS
+
+/* RISC-V has no carry flag, so a column is summed in two words that never carry into each other:
+ * its products modulo 2^64, and their parts from bit 53 up. */
+typedef struct {
+    uint64_t wrapped, high;
+} portable64_column;
+
+/* Needs a < 2^53. */
+EDB_KERNEL_INLINE void portable64_accumulate(portable64_column *sum, uint64_t a, uint64_t b) {
+    sum->wrapped += a * b;
+    sum->high += (uint64_t)((edb_wide)(a << 11) * b >> 64);
+}
+
+/* The parts below bit 53 sum to less than 2^56, so the difference gives them exactly. */
+EDB_KERNEL_INLINE void portable64_join(uint64_t r[5], const portable64_column column[5]) {
+    uint64_t limbs[5];
+    EDB_KERNEL_UNROLL
+    for (unsigned i = 0; i < 5; i++) {
+        const uint64_t low = column[i].wrapped - (column[i].high << 53);
+        limbs[i] = low + (i == 0 ? portable64_factor(4 * 19) : 4) * column[(i + 4) % 5].high;
+    }
+    portable64_carry(r, limbs);
+}
+
+EDB_INLINE void portable64_multiply(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
+    portable64_column column[5];
+    EDB_KERNEL_UNROLL
+    for (unsigned k = 0; k < 5; k++) {
+        column[k] = (portable64_column){0, 0};
+        EDB_KERNEL_UNROLL
+        for (unsigned i = 0; i < 5; i++) {
+            portable64_accumulate(&column[k], a[i],
+                                  i <= k ? b[k - i] : portable64_factor(19) * b[k + 5 - i]);
+        }
+    }
+    portable64_join(r, column);
+}
+
+EDB_INLINE void portable64_square(uint64_t r[5], const uint64_t a[5]) {
+    portable64_column column[5];
+    EDB_KERNEL_UNROLL
+    for (unsigned k = 0; k < 5; k++) {
+        column[k] = (portable64_column){0, 0};
+        EDB_KERNEL_UNROLL
+        for (unsigned i = 0; i < 5; i++) {
+            const unsigned j = (k + 5 - i) % 5;
+            if (i <= j) {
+                portable64_accumulate(&column[k], a[i],
+                                      a[j] * (i <= k ? 1 : portable64_factor(19)) << (i < j));
+            }
+        }
+    }
+    portable64_join(r, column);
+}
+
+#else
+
 EDB_INLINE void portable64_multiply(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
     edb_wide column[5];
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned k = 0; k < 5; k++) {
         column[k] = 0;
-        EDB_UNROLL
+        EDB_KERNEL_UNROLL
         for (unsigned i = 0; i < 5; i++) {
             column[k] += (edb_wide)a[i] * (i <= k ? b[k - i] : 19 * b[k + 5 - i]);
         }
@@ -90,10 +153,10 @@ EDB_INLINE void portable64_square(uint64_t r[5], const uint64_t a[5]) {
     portable64_multiply(r, a, a);
 #else
     edb_wide column[5];
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned k = 0; k < 5; k++) {
         column[k] = 0;
-        EDB_UNROLL
+        EDB_KERNEL_UNROLL
         for (unsigned i = 0; i < 5; i++) {
             const unsigned j = (k + 5 - i) % 5;
             if (i <= j) {
@@ -105,9 +168,11 @@ EDB_INLINE void portable64_square(uint64_t r[5], const uint64_t a[5]) {
 #endif
 }
 
+#endif
+
 EDB_INLINE void portable64_times_121666(uint64_t r[5], const uint64_t a[5]) {
     edb_wide column[5];
-    EDB_UNROLL
+    EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < 5; i++) {
         column[i] = (edb_wide)a[i] * 121666;
     }

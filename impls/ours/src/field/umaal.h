@@ -34,7 +34,11 @@ EDB_ARM_FUNCTION(edb_umaal_combine,
 #if EDB_KERNELS
 
 #include "../arch/arm32/routines.h"
+#if EDB_WORD_PAIRS
+#include "umaal_paired.h"
+#else
 #include "umaal_unrolled.h"
+#endif
 
 EDB_INLINE void umaal_add(uint32_t r[8], const uint32_t a[8], const uint32_t b[8]) {
     ARM32_CALL(add, r, a, b);

@@ -13,7 +13,7 @@ from hypothesis import given
 from test_edb_dispatch import assert_every_operation
 
 import edb_model as model
-from edb_arm32 import ARM32_BUILDS, GCC
+from edb_arm32 import ARM32_BUILDS, AS_M_PROFILE, GCC
 from edb_build import LIBRARY, Build, Server, ServerDiedError, need
 from edb_model import P, to_bytes
 from edb_probe import calls_with, copy_with, faults, probe
@@ -26,6 +26,7 @@ LOOPED = Build(
     "no-precomp", None, GCC, ("-Os", "-static", "-marm", "-DEDB_OPTIMIZE=EDB_OPTIMIZE_SIZE")
 )
 BALANCED = Build("signed-comb", None, GCC, ("-Os", "-static"))
+PAIRED = Build("fast", None, GCC, ("-O2", "-static", *AS_M_PROFILE))  # as for the Cortex-M33
 # As for the Cortex-M3, whose instructions Linux on ARMv7 has too.
 HALVES = Build("fast", None, GCC, ("-Os", "-static", "-DEDB_SHORT_MULTIPLY=1"))
 PUBLIC = HALVES._replace(flags=(*HALVES.flags, "-DSERVED=thumb2_public"))
@@ -47,7 +48,7 @@ def emulated(tmp_path_factory):
         yield start
 
 
-@pytest.mark.parametrize("build", [UNROLLED, LOOPED, HALVES, PUBLIC], ids=str)
+@pytest.mark.parametrize("build", [UNROLLED, PAIRED, LOOPED, HALVES, PUBLIC], ids=str)
 def test_the_field_on_extreme_limbs(emulated, build):
     arithmetic = emulated("arithmetic", build)
     for name in field.OPERATIONS:
@@ -66,7 +67,9 @@ def test_the_routines_that_other_fields_lack(emulated, rng):
         assert [arithmetic("negate_if", raw_a, [sign])[0] for sign in (0, 1)] == expected[2:]
 
 
-@pytest.mark.parametrize("build", [ARM32_BUILDS[1], SIGNED_COMB, LOOPED, BALANCED, HALVES], ids=str)
+@pytest.mark.parametrize(
+    "build", [ARM32_BUILDS[1], SIGNED_COMB, PAIRED, LOOPED, BALANCED, HALVES], ids=str
+)
 def test_every_operation_is_right_and_leaves_no_secret(emulated, build, tmp_path):
     api = emulated("api", build)
     assert api("backend") == [b"thumb2" if build == HALVES else b"umaal"]

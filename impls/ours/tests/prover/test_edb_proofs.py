@@ -24,7 +24,16 @@ LOST, BOUND = "may be lost", "its bound is"
 FAULTS = [
     ("portable32", "", "r[1] += (uint32_t)(carry >> 26);", "", "_multiply", LOST),
     ("portable32", "", "(uint32_t)17 <<", "(uint32_t)19 <<", "_multiply", LOST),
-    ("portable64", "", "+ 19 * (a[4] >> 51)", "+ 18 * (a[4] >> 51)", "_subtract", LOST),
+    ("portable64", "", "factor(19) * (a[4]", "factor(18) * (a[4]", "_subtract", LOST),
+    ("portable64-riscv", "", "high << 53", "high << 54", "_multiply", "lost|congruent"),
+    (
+        "portable64-riscv",
+        "",
+        "(uint64_t)17 << 47",
+        "(uint64_t)43 << 46",
+        "_square",
+        "lost|congruent",
+    ),
     ("portable64", "", "a[i] + 4 * (", "a[i] + 3 * (", "_subtract", LOST),
     ("portable64", "", "- b[i]", "- a[i] + 0 * b[i]", "_subtract", "not congruent"),
     ("portable64", "", "r[i] = a[i] + b[i]", "r[i] = a[i], r[i] += b[i]", "_add", "same array"),
@@ -98,6 +107,7 @@ RARE_FAULTS = [
     ("aarch64", "", "A64(first, t0, t0, fold)", "", "_subtract", LOST),
     ("umaal", "field/umaal_unrolled.h", ", #38;", ", #0;", "_add_and_subtract", LOST),
     ("umaal", "field/umaal_unrolled.h", "adcs", "adds", "_negate_if_set", LOST),
+    ("umaal-paired", "field/umaal_paired.h", ", #38;", ", #0;", "_add_and_subtract", LOST),
     ("umaal-gcc", "field/umaal_unrolled.h", ", #38;", ", #0;", "_add_and_subtract", LOST),
     *(
         (name, THUMB2, "adcs", "adds", "_negate_if_set", LOST)

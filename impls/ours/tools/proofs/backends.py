@@ -18,8 +18,10 @@ WORDS_32 = (*X86_64, "-DEDB_BACKEND=EDB_BACKEND_PORTABLE32")
 CORTEX_M4 = ("--target=thumbv7em-none-eabi",)
 WORD_MOVES = (*CORTEX_M4, "-munaligned-access")  # the default of gcc, but not of every clang
 CORTEX_M3 = ("--target=thumbv7m-none-eabi",)
+CORTEX_M33 = ("--target=thumbv8m.main-none-eabi", "-mcpu=cortex-m33")
 CORTEX_M0 = ("--target=thumbv6m-none-eabi",)
 RV32 = ("--target=riscv32-unknown-elf", "-march=rv32imc")
+RV64 = ("--target=riscv64-unknown-elf", "-march=rv64imc")
 AARCH64 = ("--target=aarch64-linux-gnu",)
 TINY = (*X86_64, "-DEDB_VARIANT=EDB_VARIANT_TINY")
 TINY_ARM = ("--target=thumbv7em-none-eabi", *TINY[1:])
@@ -43,6 +45,7 @@ class Backend:
 BACKENDS = (
     Backend("portable32", "field/portable32.h", "portable32", RADIX_25_5, 4, WORDS_32),
     Backend("portable64", "field/portable64.h", "portable64", RADIX_51, 8),
+    Backend("portable64-riscv", "field/portable64.h", "portable64", RADIX_51, 8, RV64),
     Backend("compact", "field/compact.h", "compact", RADIX_32, 4, TINY),
     Backend("compact-arm", "field/compact.h", "compact", RADIX_32, 4, TINY_ARM, Arm32),
     Backend("compact-halves", "field/compact.h", "compact", RADIX_32, 4, TINY_M0),
@@ -61,6 +64,7 @@ BACKENDS = (
     Backend("adx", "field/adx.h", "adx", RADIX_64, 8, X86_64, X86),
     Backend("umaal", "field/umaal.h", "umaal", RADIX_32, 4, CORTEX_M4, Arm32),
     Backend("umaal-gcc", "field/umaal.h", "umaal", RADIX_32, 4, (*CORTEX_M4, *AS_GCC), Arm32),
+    Backend("umaal-paired", "field/umaal.h", "umaal", RADIX_32, 4, CORTEX_M33, Arm32),
     Backend("aarch64", "field/aarch64.h", "aarch64", RADIX_64, 8, AARCH64, AArch64),
     Backend("avx2", "lanes/field_avx2.h", "avx2", RADIX_25_5, 8, AVX2),
     Backend("ifma", "lanes/field_ifma.h", "ifma", RADIX_51, 8, IFMA),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import constraints, effects
-from .backends import AARCH64, AS_GCC, CORTEX_M3, CORTEX_M4, RV32, TINY_ARM, X86_64
+from .backends import AARCH64, AS_GCC, CORTEX_M3, CORTEX_M4, RV32, RV64, TINY_ARM, X86_64
 from .ir import Module, unescape
 from .run import SOURCES, compile_to_ir
 
@@ -24,6 +24,7 @@ CONFIGURATIONS = {
     "cortex-m4": (effects.ARM32, (*CORTEX_M4, "-O2")),
     "cortex-m3": (effects.ARM32, (*CORTEX_M3, "-O2")),
     "riscv32": (effects.RISCV, (*RV32, "-O2")),
+    "riscv64": (effects.RISCV, (*RV64, "-O2")),
     "cortex-m4-tiny": (effects.ARM32, (*TINY_ARM, "-Os")),
 }
 

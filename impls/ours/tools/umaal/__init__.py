@@ -1,1 +1,1 @@
-"""The generator of src/field/umaal_unrolled.h."""
+"""The generator of the unrolled Arm routines in src/field."""

@@ -1,7 +1,8 @@
 """Straight-line Arm code over any number of variables, fitted into the 14 registers.
 
 On a Cortex-M4 a store takes one cycle, and n loads in a row take n + 1. So `assemble` keeps parked
-words in registers where there is room, and then gathers the loads into as few runs as it can."""
+words in registers where there is room, and then gathers the loads into as few runs as it can.
+For a core that loses nothing by `ldrd` and `strd`, it joins neighbouring words instead."""
 
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
@@ -18,12 +19,13 @@ class Word:
 STACK = Word()
 FRAME = Word()  # words of the stack that may be read in halves, and more than once
 _BASES = (STACK, FRAME)
+Place = tuple[Word | str, int]  # a base, and a count of words
 
 
 @dataclass(frozen=True)
 class Step:
-    """For ldr and str the operands are a word and a base, and `index` counts words from that.
-    For ldrh it counts halves."""
+    """For a load or a store the operands are the words and a base, and `index` counts words from
+    that. For ldrh it counts halves."""
 
     mnemonic: str
     operands: tuple[Word | str, ...]
@@ -37,8 +39,12 @@ class Step:
         return self.mnemonic in ("ldr", "ldrh")
 
     @property
-    def place(self) -> tuple[Word | str, int]:
-        return self.operands[1], self.index // 2 if self.mnemonic == "ldrh" else self.index
+    def is_transfer(self) -> bool:
+        return self.mnemonic.startswith(("ldr", "str"))
+
+    @property
+    def place(self) -> Place:
+        return self.operands[-1], self.index // 2 if self.mnemonic == "ldrh" else self.index
 
     def is_on_stack(self, mnemonic: str) -> bool:
         return self.mnemonic == mnemonic and self.operands[1] is STACK
@@ -79,9 +85,10 @@ class Routine:
     def fetch(self, ticket: int) -> Word:
         return self.load(STACK, ticket)
 
-    def assemble(self) -> list[str]:
-        steps = self._gather_loads(self._unpark(self.steps))
+    def assemble(self, paired: bool = False) -> list[str]:
+        steps = self._unpark(self.steps)
         tickets = [s.place for s in steps if s.mnemonic == "str" and s.operands[1] in _BASES]
+        steps = self._pair(steps, tickets) if paired else self._gather_loads(steps)
         register = self._allocate(steps)
         lines = []
         for is_load, group in groupby(steps, lambda step: step.mnemonic == "ldr"):
@@ -142,6 +149,30 @@ class Routine:
                 end = at + 1
         return steps
 
+    def _pair(self, steps: list[Step], tickets: list[Place]) -> list[Step]:
+        """Loads only move up and stores down, so a result may still overwrite an operand."""
+        for first in [step for step in steps if step.mnemonic in ("ldr", "str")]:
+            if not (spots := [at for at, step in enumerate(steps) if step is first]):
+                continue
+            at, base = spots[0], first.operands[1]
+            for to in range(at + 1, len(steps)):
+                second, passed = steps[to], steps[at + 1 : to]
+                if (second.mnemonic, second.operands[1:]) != (first.mnemonic, (base,)):
+                    continue
+                if _word_number(second, tickets) != _word_number(first, tickets) + 1:
+                    continue
+                both = Step(
+                    f"{first.mnemonic}d", (first.operands[0], *second.operands), first.index
+                )
+                moved, middle = (
+                    (second, [both, *passed]) if first.is_load else (first, [*passed, both])
+                )
+                trial = [*steps[:at], *middle, *steps[to + 1 :]]
+                if not any(_depends(moved, step, tickets) for step in passed) and self._fits(trial):
+                    steps = trial
+                break
+        return steps
+
     def _allocate(self, steps: list[Step]) -> dict[Word, str]:
         if not self._fits(steps):
             raise ValueError("the routine needs too many registers")
@@ -160,10 +191,22 @@ def _is_block(loads: list[Step]) -> bool:
     return in_order and len(loads) > 1 and base not in _BASES
 
 
-def _spell(step: Step, register: dict[Word, str], tickets: list[tuple[Word | str, int]]) -> str:
+def _word_number(step: Step, tickets: list[Place]) -> int:
+    return tickets.index(step.place) if step.place[0] in _BASES else step.place[1]
+
+
+def _depends(moved: Step, other: Step, tickets: list[Place]) -> bool:
+    """Whether a load or a store of one word has to stay on its side of the other step."""
+    if other.is_transfer and other.place[0] is moved.place[0]:
+        distance = _word_number(moved, tickets) - _word_number(other, tickets)
+        if 0 <= distance < len(other.operands) - 1:
+            return True
+    return moved.operands[0] in other.operands
+
+
+def _spell(step: Step, register: dict[Word, str], tickets: list[Place]) -> str:
     names = [x if isinstance(x, str) else register[x] for x in step.operands]
-    if step.is_load or step.mnemonic == "str":
-        word = tickets.index(step.place) if step.place[0] in _BASES else step.place[1]
+    if step.is_transfer:
         half = step.index % 2 if step.mnemonic == "ldrh" else 0
-        return f"{step.mnemonic} {names[0]}, [{names[1]}, #{4 * word + 2 * half}]"
+        names[-1] = f"[{names[-1]}, #{4 * _word_number(step, tickets) + 2 * half}]"
     return f"{step.mnemonic} {', '.join(names)}"

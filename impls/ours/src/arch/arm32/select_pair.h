@@ -16,8 +16,14 @@ EDB_ARM_HIDDEN void edb_table_select_pair(void *entry_i, void *entry_j,
 /* clang-format off */
 
 #define PAIR_LOAD(word, entry, at) "ldr " #word ", [r2, #96 * (" entry ") + " #at "];"
+#if EDB_CORTEX_M && EDB_WORD_PAIRS /* ldrd cannot reach across a block, so r2 moves */
+#define PAIR_LOAD_ALL(entry) "ldr r12, [r2, #8]; ldrd r10, r11, [r2], #96;"
+#define PAIR_NEXT_PASS "subw r2, r2, #96 * " EDB_TEXT(EDB_COMB_ENTRIES) " - 12;"
+#else
 #define PAIR_LOAD_ALL(entry) \
     PAIR_LOAD(r10, entry, 0) PAIR_LOAD(r11, entry, 4) PAIR_LOAD(r12, entry, 8)
+#define PAIR_NEXT_PASS "adds r2, #12;"
+#endif
 
 /* Adds one entry's three words, and loads the next one's. A Cortex-M overlaps adjacent loads; a
  * Cortex-A issues a load together with a multiplication. */
@@ -48,7 +54,7 @@ EDB_ARM_FUNCTION(edb_table_select_pair,
     ".set .Ledb_entry, .Ledb_entry + 1; .endr;"
     "umlal r4, r7, r10, lr; umlal r5, r8, r11, lr; umlal r6, r9, r12, lr;"
     "mov lr, #2;" PAIR_SEPARATE(r4, r7) PAIR_SEPARATE(r5, r8) PAIR_SEPARATE(r6, r9)
-    "ldr r10, [sp]; adds r2, #12; stm r0!, {r4-r6}; stm r1!, {r7-r9};"
+    "ldr r10, [sp];" PAIR_NEXT_PASS "stm r0!, {r4-r6}; stm r1!, {r7-r9};"
     "cmp r0, r10; bne 1b;"
     "add sp, #4; pop {r4-r11, pc};");
 
