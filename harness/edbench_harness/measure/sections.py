@@ -92,7 +92,7 @@ class SizePlan(Plan):
                 # What it imports stays undefined, and so lies at 0: as near as in a small image.
                 final = [
                     "-nostdlib",
-                    "-Wl,-e,0,--unresolved-symbols=ignore-all,--emit-relocs",
+                    "-Wl,-e,0,--no-gc-sections,--unresolved-symbols=ignore-all,--emit-relocs",
                     *layout,
                 ]
                 reached = self.link(f"{folder}/shortened", [reached], final)

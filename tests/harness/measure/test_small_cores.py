@@ -43,7 +43,7 @@ def test_each_mishap_is_named_and_costs_only_its_request(build_subject, arch, tm
         assert reply.fields == (model.sign(SEED, b"print").signature,)
 
 
-@pytest.mark.parametrize("arch", MISHAPS)
+@pytest.mark.parametrize("arch", [*MISHAPS, "riscv64"])
 def test_ours_tiny_is_as_small_as_the_manual_says(arch):
     done = edbench("size", "--arch", arch, "--impl", "ours-tiny", "--format", "csv")
     whole, verify = csv.DictReader(io.StringIO(done.stdout))
