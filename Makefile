@@ -147,17 +147,20 @@ proofs: .venv/dev-installed
 	@PYTHONPATH=impls/ours/tools $(BIN)/python -m proofs $(ARGS)
 
 SAFE_VARIANTS := from edbench_harness.catalog import builds_of_ours; \
-    print(*(impl.name for impl in builds_of_ours() if not impl.unsafe), sep=",")
+    print(*(impl.name for impl in builds_of_ours() if not impl.unsafe and impl.name != "ours-fiat"), sep=",")
+# fiat-crypto's code leaks on the Cortex-M0+ and M3, as the library's manual warns.
+FIAT_TARGETS := x86_64,x86,aarch64,armv7l,mips,riscv64,cortex-m4,cortex-m33,riscv32
 
 .PHONY: leak-matrix
 leak-matrix: setup
 	@$(NEED) $(BUILD_PACKAGES) clang valgrind $(TARGET_PACKAGES)
 	@variants=$$($(BIN)/python -c '$(SAFE_VARIANTS)') || exit; failed=; \
 	for cc in gcc clang; do for level in -O1 -O2 -O3 -Os; do \
-	    $(BIN)/edbench leak --impl "$$variants" --arch all --check taint --check trace \
+	for builds in "$$variants --arch all" "ours-fiat --arch $(FIAT_TARGETS)"; do \
+	    $(BIN)/edbench leak --impl $$builds --check taint --check trace \
 	        --cc $$cc --cflags $$level $(ARGS) || { [ $$? != 130 ] || exit 130; \
 	        failed="$$failed $$cc $$level"; }; \
-	done; done; [ -z "$$failed" ] || { echo "Failed with:$$failed" >&2; exit 1; }
+	done; done; done; [ -z "$$failed" ] || { echo "Failed with:$$failed" >&2; exit 1; }
 
 .PHONY: compiler-matrix
 compiler-matrix: setup

@@ -14,7 +14,7 @@ RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-ins
         gcc-arm-none-eabi libnewlib-arm-none-eabi \
         gcc-riscv64-linux-gnu libc6-dev-riscv64-cross \
         gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf \
-        qemu-user qemu-system-arm qemu-system-misc valgrind openssh-client \
+        qemu-user qemu-system-arm qemu-system-riscv32 valgrind openssh-client \
         libsodium-dev libssl-dev \
         autoconf automake libtool perl \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb

@@ -50,6 +50,11 @@ def test_removed_unknown_and_foreign_packages_are_missing(machine):
     assert system_packages.missing(asked) == ["libgone", "libnever", "libhere:arm64"]
 
 
+def test_a_name_that_an_installed_package_provides_is_not_missing(machine):
+    (machine / "installed").write_text("installed other (= 1), wanted\nconfig-files removed\n")
+    assert system_packages.missing(["wanted", "other", "removed"]) == ["removed"]
+
+
 def test_without_consent_it_only_prints_the_command(machine, capfd):
     assert system_packages.ensure(["libhere", "libgone"]) == ["libgone"]
     assert "sudo apt-get install --no-install-recommends libgone\n" in capfd.readouterr().err

@@ -102,8 +102,8 @@ def main(
     wanted = []
     for level, name, compiler, target in itertools.product(flags, suite, cc, arch):
         cflags = FLAGS[level] + _MORE_FLAGS.get((name, compiler, level, target), "")
-        impls = cells.builds(variant, target)
-        wanted.append(cells.Cell(tools[name], compiler, cflags, target, impls))
+        if impls := cells.builds(variant, target):
+            wanted.append(cells.Cell(tools[name], compiler, cflags, target, impls))
     tally = _run_all(wanted, details)
     click.echo(f"builds: {tally['passed']} passed, {tally['failed']} failed")
     sys.exit(1 if tally["failed"] else 0)

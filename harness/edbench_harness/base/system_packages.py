@@ -50,11 +50,22 @@ def installed_versions(packages: Iterable[str]) -> dict[str, str]:
     return {name: versions[name] for name in names if name in versions}
 
 
+def _virtual_packages() -> set[str]:
+    """The names that installed packages provide."""
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Provides}\n"]
+    rows = subprocess.run(query, capture_output=True, text=True).stdout.replace(",", " ")
+    return {
+        name for row in rows.splitlines() if row.startswith("installed ") for name in row.split()
+    }
+
+
 def missing(packages: Iterable[str]) -> list[str]:
     """Those known to be absent: none on a machine without dpkg, where the build will tell."""
     names = list(dict.fromkeys(packages))
     installed = installed_versions(names)
-    return [name for name in names if name not in installed] if has_dpkg() else []
+    absent = [name for name in names if name not in installed] if has_dpkg() else []
+    provided = _virtual_packages() if absent else set()
+    return [name for name in absent if name not in provided]
 
 
 def _sudo() -> list[str]:
