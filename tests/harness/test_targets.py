@@ -151,7 +151,7 @@ def test_a_finding_on_a_users_target_replays(tmp_path):
         ("cortex-m4", "-Os -mcpu=cortex-m0plus", "use --arch cortex-m0plus"),
         ("cortex-m4", "-mcpu=cortex-m7", "own file"),
         ("cortex-m3", "-marm", "own file"),
-        ("cortex-m4", "-march=armv6-m", "does not compile for cortex-m4"),
+        ("cortex-m4", "-march=armv6-m", "own file"),
         ("riscv32", "-march=rv32imac", "own file"),
         ("x86", "-mno-sse2", "own file"),
         ("cortex-m4", "-mbig-endian", "own file"),

@@ -61,6 +61,7 @@ def signs_rightly(runner):
 
 
 _NRF52840 = ("-global", "nrf51-soc.flash-size=0x100000", "-global", "nrf51-soc.sram-size=0x40000")
+_NRF52840 += ("-icount", "shift=auto")  # its timer makes QEMU notice that the receiver has started
 
 
 @pytest.mark.parametrize(

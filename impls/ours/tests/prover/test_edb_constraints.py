@@ -30,8 +30,6 @@ IN_KERNELS = [
         'without "cc"',
     ),
     ("adx", ':\n            : "cc");', ":);", "_121666", 'without "cc"'),
-    ("umaal", '"cc", "memory"', '"cc"', "_add", '"memory"'),
-    ("umaal", '"cc", "memory"', '"memory"', "_add", '"cc"'),
     (
         "umaal",
         '__asm__ volatile("bl edb_arm32_square',
@@ -41,13 +39,12 @@ IN_KERNELS = [
     ),
     ("adx", '[t0] "+&r"(t0)', '[t0] "+r"(t0)', "_add", EARLY),
     ("adx", '[t0] "+&r"((t)[0])', '[t0] "+r"((t)[0])', "_multiply", EARLY),
-    (
-        "umaal-gcc",
-        'UMAAL_ALSO_CHANGED "r6",',
-        "UMAAL_ALSO_CHANGED",
-        "_multiply",
-        "does not restore r6",
-    ),
+]
+# The same, for what the 32-bit Arm fields share.
+IN_ROUTINES = [
+    ("umaal", '"cc", "memory"', '"cc"', "_add", '"memory"'),
+    ("umaal", '"cc", "memory"', '"memory"', "_add", '"cc"'),
+    ("umaal-gcc", 'ALSO_CHANGED "r6",', "ALSO_CHANGED", "_multiply", "does not restore r6"),
 ]
 
 # Configuration, file, old text, new text, message. No proof runs these statements.
@@ -66,11 +63,14 @@ ELSEWHERE = [
 ]
 
 
-@pytest.mark.parametrize("fault", IN_KERNELS, ids=lambda fault: f"{fault[0]} {fault[4]}")
+@pytest.mark.parametrize(
+    "fault", IN_KERNELS + IN_ROUTINES, ids=lambda fault: f"{fault[0]} {fault[4]}"
+)
 def test_a_proof_fails_on_a_wrong_constraint(fault, tmp_path):
     name, old, new, kernel, message = fault
     backend = BY_NAME[name]
-    assert_caught(with_fault(backend, backend.header, old, new, tmp_path), kernel, message)
+    file = "arch/arm32/routines.h" if fault in IN_ROUTINES else backend.header
+    assert_caught(with_fault(backend, file, old, new, tmp_path), kernel, message)
 
 
 @pytest.mark.parametrize("fault", ELSEWHERE, ids=lambda fault: f"{fault[1]} {fault[4]}")

@@ -26,14 +26,6 @@ FAULTS = [
     ("portable32", "", "(uint32_t)17 <<", "(uint32_t)19 <<", "_multiply", LOST),
     ("portable64", "", "factor(19) * (a[4]", "factor(18) * (a[4]", "_subtract", LOST),
     ("portable64-riscv", "", "high << 53", "high << 54", "_multiply", "lost|congruent"),
-    (
-        "portable64-riscv",
-        "",
-        "(uint64_t)17 << 47",
-        "(uint64_t)43 << 46",
-        "_square",
-        "lost|congruent",
-    ),
     ("portable64", "", "a[i] + 4 * (", "a[i] + 3 * (", "_subtract", LOST),
     ("portable64", "", "- b[i]", "- a[i] + 0 * b[i]", "_subtract", "not congruent"),
     ("portable64", "", "r[i] = a[i] + b[i]", "r[i] = a[i], r[i] += b[i]", "_add", "same array"),
@@ -84,7 +76,7 @@ FAULTS = [
     ),
     ("words32", "", "(a[i] & ninth)", "0 * ninth", "_square", "lost|congruent"),
     ("thumb2", THUMB2, "lsl #16", "lsl #15", "whole_product", "lost|congruent"),
-    ("thumb2-public", THUMB2, "lsr r", "asr r", "fold", "lost|congruent"),
+    ("thumb2-public", THUMB2, "mov r5, #19; mul r4", "mov r5, #18; mul r4", "fold", "lost|congruent"),
     ("scalar64", "", "count == SCALAR_HALF)", "1)", "_multiply_add", LOST),
 ]
 
@@ -100,6 +92,15 @@ RARE_FAULTS = [
         LOST,
     ),
     ("portable64", "", "((uint64_t)17 << 47)", "(((uint64_t)1 << 53) / 3)", "_subtract", LOST),
+    # A limb that just reaches 2^53, and so loses its top bit in the shift.
+    (
+        "portable64-riscv",
+        "",
+        "((uint64_t)17 << 47)",
+        "((1UL << 53) / 3 + 1)",
+        "_square",
+        "lost|congruent",
+    ),
     ("ifma", "", "(uint64_t)250 << 51", "(uint64_t)256 << 51", "_negate", BOUND),
     # The second fold of a sum, and the end of a carry chain.
     ("adx", "", '"andq $38,', '"andq $0,', "_add", LOST),

@@ -73,7 +73,7 @@ ARM32 = Syntax(
     comment="@",
     forms=(
         *_ARM_FORMS,
-        Form(r"ml[as]|movw|vldr|vmov(\.i32)?"),
+        Form(r"ml[as]|movw|ldrh|vldr|vmov(\.i32)?"),
         Form("umull", results=2),
         Form(r"[su]mlal|umaal", results=2, reads_results=True),
         # A linker may put a stub between a call and its routine.
