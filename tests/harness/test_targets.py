@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from edbench_harness.base.errors import EdbenchError
+from edbench_harness.build import origins
 from edbench_harness.build.toolchain import compiler_packages, find_toolchain
 from edbench_harness.results import Host
 from edbench_harness.session import Selection
@@ -34,9 +35,9 @@ def test_a_system_library_comes_from_the_targets_own_package(build_subject):
     ],
 )
 def test_a_young_port_has_packages_only_in_later_releases(monkeypatch, release, expected):
-    monkeypatch.setattr(targets, "os_release", lambda: release)
-    assert TARGETS["riscv64"].is_packaged == expected
-    assert TARGETS["aarch64"].is_packaged and not TARGETS["mips"].is_packaged
+    monkeypatch.setattr(origins, "os_release", lambda: release)
+    assert origins.is_packaged(TARGETS["riscv64"]) == expected
+    assert origins.is_packaged(TARGETS["aarch64"]) and not origins.is_packaged(TARGETS["mips"])
 
 
 def test_lists_and_all():

@@ -63,7 +63,7 @@ RUNS = {
     **small_cores.RUNS,
 }
 _MAY_FIND_LEAKS = {"leak", *small_cores.RUNS}
-_GROUPS = {arm.GROUP: arm.RUNS, small_cores.GROUP: small_cores.RUNS}
+_GROUPS = {arm.GROUP: list(arm.RUNS), small_cores.GROUP: list(small_cores.RUNS)}
 
 
 def measure(names: list[str]) -> None:
@@ -82,7 +82,7 @@ def measure(names: list[str]) -> None:
         ]
         environment = os.environ | {"EDBENCH_HOST_NAME": "reference"}
         status = subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode
-        # Most peers leak on the Cortex-M0+ and M3, which is a result, and is published.
+        # Some peers leak on the Cortex-M0+ and M3, which is a result, and is published.
         if status and not (status == 1 and name in _MAY_FIND_LEAKS):
             sys.exit(f"{name} failed. To measure single parts: make publish ARGS={name}")
         print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)

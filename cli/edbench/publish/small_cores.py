@@ -52,6 +52,7 @@ def _table(view: View) -> Table:
     for profile in view.profiles:
         by_flags[profile.speed_flags].append(profile)
     peers = ", ".join(sorted({each.impl for each in view.profiles if is_peer(each.impl)}))
+    has_ranges = any(s.model_range for each in view.profiles for s in each.costs.values())
     figures = ("flash", "stack", "sign", "share", "verify", "share")
     return Table(
         f"{view.arch}: bytes, and thousands of {view.unit.replace('_', ' ')}",
@@ -61,7 +62,7 @@ def _table(view: View) -> Table:
         notes=[
             Topic.LEGEND.note(f"The peers were {peers}. Only the fastest are shown."),
             *view.caveats,
-            *([RANGE_NOTE] if view.unit == "modelled_cycles" else []),
+            *([RANGE_NOTE] if has_ranges else []),
         ],
     )
 

@@ -9,6 +9,7 @@ from edbench_harness.base.errors import EdbenchError, NotApplicableError
 from edbench_harness.base.jobs import parallel_map
 from edbench_harness.base.paths import VECTORS_DIR
 from edbench_harness.base.progress import Progress
+from edbench_harness.base.system_packages import os_release
 from edbench_harness.build.cargo import library_from_crate
 from edbench_harness.build.from_source import library_from_source
 from edbench_harness.build.system_libraries import foreign_library, installed_library
@@ -21,8 +22,15 @@ from edbench_harness.spec.targets import Target
 Sources = dict[tuple[tuple[Path, str], str], Fetched | EdbenchError]
 
 
+def is_packaged(target: Target) -> bool:
+    """Whether this machine's distribution has libraries for it."""
+    release = os_release()
+    version = release.get("VERSION_ID", "") if release.get("ID") == "debian" else ""
+    return bool(target.debian) and not (version.isdecimal() and int(version) < target.debian_since)
+
+
 def _debian_architecture(manifest: Manifest, target: Target) -> str:
-    if not (target.debian and target.is_packaged):
+    if not (target.debian and is_packaged(target)):
         raise NotApplicableError(f"this Debian has no {manifest.name} package for {target.name}")
     return target.debian
 
@@ -31,7 +39,7 @@ def _needs_building(choice: Choice, target: Target) -> bool:
     manifest = choice.implementation.manifest
     if manifest.from_source is None:
         return manifest.cargo is not None
-    unpackaged = manifest.source is None or not (target.is_packaged or target.is_native)
+    unpackaged = manifest.source is None or not (is_packaged(target) or target.is_native)
     return unpackaged or target.known_as in manifest.from_source.arch_options
 
 

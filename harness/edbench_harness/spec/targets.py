@@ -13,7 +13,6 @@ from pydantic import Field, ValidationError, model_validator
 
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.records import Record, describe_problems, read_toml
-from edbench_harness.base.system_packages import os_release
 from edbench_harness.spec.cores import CORES, core_for
 
 _HEADLESS = (
@@ -104,13 +103,6 @@ class Target(Record):
     @property
     def is_native(self) -> bool:
         return self.name == native_target().name
-
-    @property
-    def is_packaged(self) -> bool:
-        """Whether this machine's distribution has libraries for it."""
-        release = os_release()
-        version = release.get("VERSION_ID", "") if release.get("ID") == "debian" else ""
-        return bool(self.debian) and not (version.isdecimal() and int(version) < self.debian_since)
 
     @property
     def cross_packages(self) -> tuple[str, ...]:

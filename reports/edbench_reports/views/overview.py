@@ -158,7 +158,7 @@ def overview_document(
 ) -> Document:
     times = {f"{op}_ms": op for op in OPS if megahertz}
     records = [
-        _record(view, p)
+        dict(_record(view, p))
         | {
             key: (ms := _milliseconds(p, op, megahertz)) and round(ms, 4)
             for key, op in times.items()

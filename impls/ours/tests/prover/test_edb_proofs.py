@@ -76,7 +76,14 @@ FAULTS = [
     ),
     ("words32", "", "(a[i] & ninth)", "0 * ninth", "_square", "lost|congruent"),
     ("thumb2", THUMB2, "lsl #16", "lsl #15", "whole_product", "lost|congruent"),
-    ("thumb2-public", THUMB2, "mov r5, #19; mul r4", "mov r5, #18; mul r4", "fold", "lost|congruent"),
+    (
+        "thumb2-public",
+        THUMB2,
+        "mov r5, #19; mul r4",
+        "mov r5, #18; mul r4",
+        "fold",
+        "lost|congruent",
+    ),
     ("scalar64", "", "count == SCALAR_HALF)", "1)", "_multiply_add", LOST),
 ]
 
