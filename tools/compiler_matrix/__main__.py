@@ -56,7 +56,7 @@ def _run_all(wanted: list[cells.Cell], details: TextIO | None) -> Counter[str]:
             failed = [each for each in outcomes if each.faults]
             passed = len(outcomes) - len(failed)
             tally.update(passed=passed, failed=len(failed))
-            click.echo(f"{compiler:14}{cell.flags:10} {cell.arch:11}{passed} of {len(outcomes)}")
+            click.echo(f"{compiler:14}{cell.flags:10} {cell.arch:15}{passed} of {len(outcomes)}")
             for each in failed:
                 click.echo(f"    FAILED {each.impl}: {'; '.join(each.faults)}")
             for each in outcomes:

@@ -59,14 +59,23 @@ def _host_headers(target: Target) -> Path:
     return Path("/usr/lib" if target.bare_metal else "/usr", target.triplet, "include")
 
 
-def _host_libc_options(target: Target) -> str:
-    """Newlib has a folder for each kind of core, and another gcc may know them by other names.
-    picolibc's specs find their own."""
-    query = [f"{target.triplet}-gcc", *target.flags, *target.default_flags]
-    is_picolibc = target.bare_metal and target.image.libc == "picolibc"
-    name = "picolibc.specs" if is_picolibc else "libc.a"
-    found = Path(run_client(query[0], [*query, f"-print-file-name={name}"]).strip())
-    return f"-B{found.resolve().parent}/"
+def _ask_host_gcc(target: Target, question: str) -> str:
+    query = [f"{target.triplet}-gcc", *target.flags, *target.default_flags, question]
+    return run_client(query[0], query).strip()
+
+
+def _host_file(target: Target, name: str) -> Path:
+    return Path(_ask_host_gcc(target, f"-print-file-name={name}")).resolve()
+
+
+def _picolibc_specs(target: Target) -> str:
+    """This machine's, with the folder for the core spelt out, as another gcc may not find it."""
+    folder = _ask_host_gcc(target, "-print-multi-directory")
+    return _host_file(target, "picolibc.specs").read_text().replace("%M", folder)
+
+
+def _has_picolibc(target: Target) -> bool:
+    return target.bare_metal and target.image.libc == "picolibc"
 
 
 def _gcc_tools(suite: Suite, names: Sequence[str], targets: Sequence[Target]) -> Iterator[_Tool]:
@@ -74,10 +83,11 @@ def _gcc_tools(suite: Suite, names: Sequence[str], targets: Sequence[Target]) ->
         prefix = "" if target.is_native else f"{target.triplet}-"
         tail = "" if target.is_native else f"-{target.triplet.replace('_', '-')}"
         suffix = suite.suffix(names, rf"gcc-(\d+){tail}")
+        # Newlib has a folder for each kind of core, and another gcc may know them by other names.
         libc = {
-            " ".join(each.flags): _host_libc_options(each)
+            " ".join(each.flags): f"-B{_host_file(each, 'libc.a').parent}/"
             for each in TARGETS.values()
-            if each.triplet == target.triplet and not target.is_native
+            if each.triplet == target.triplet and not (target.is_native or _has_picolibc(each))
         }
         yield _Tool(f"{prefix}gcc", f"{prefix}gcc{suffix}", (f"gcc{suffix}{tail}",), (), libc)
         yield _Tool(f"{prefix}ar", f"{prefix}ar", ())
@@ -118,11 +128,13 @@ def _relocate(root: Path, libraries: Path) -> None:
     programs = {path for pattern in _PROGRAM_FOLDERS for path in (root / "usr").glob(pattern)}
     for program in filter(_needs_a_loader, programs):
         run_client("patchelf", ["patchelf", "--set-interpreter", loader, program])
-    for target in TARGETS.values():
+    for target in {each.triplet: each for each in TARGETS.values()}.values():
         for folder in (root / "usr" / target.triplet, root / "usr/lib" / target.triplet):
             if folder.is_dir() and not target.is_native:
                 shutil.rmtree(folder / "include", ignore_errors=True)
                 (folder / "include").symlink_to(_host_headers(target))
+        for folder in root.glob(f"usr/lib/gcc/{target.triplet}/*") if _has_picolibc(target) else ():
+            (folder / "picolibc.specs").write_text(_picolibc_specs(target))
     # Without the plugin, ar cannot index objects that were compiled for LTO.
     plugins = root / "usr/lib/bfd-plugins"
     plugins.mkdir(exist_ok=True)
