@@ -30,6 +30,11 @@ static void misbehave(const uint8_t *m, size_t mlen) {
     if (NAMED("trap")) __builtin_trap();
     if (NAMED("recurse")) recurse(&top);
     if (NAMED("abort")) abort();
+    if (NAMED("allocate")) {
+        void *volatile block = malloc(3 << 19);
+        if (!block) abort();
+        free(block);
+    }
     if (NAMED("print")) puts("not a reply");
     if (NAMED("overread")) top = m[mlen];
     if (NAMED("unaligned")) {

@@ -42,7 +42,9 @@ SECTIONS {
         edbench_zeroed_end = .;
     }
     edbench_heap = ALIGN(64);
-    edbench_arena = ALIGN(edbench_heap + (edbench_ram_end - edbench_ram) / 32, 64);
+    /* With ample RAM, an adapter may copy the fuzzer's longest message to the heap. */
+    edbench_ram_size = edbench_ram_end - edbench_ram;
+    edbench_arena = ALIGN(edbench_heap + edbench_ram_size / (edbench_ram_size < 16M ? 32 : 8), 64);
     edbench_fence = (edbench_ram_end - 1K) & ~(1K - 1);
     __heap_start = edbench_heap;
     __heap_end = edbench_arena;

@@ -164,7 +164,7 @@ def test_a_workload_beyond_the_memory_is_left_out_with_a_warning(build_subject, 
     monkeypatch.setattr(progress, "warn", warnings.append)
     count([subject], [Workload("verify_batch", 20_000, 1024)], reference_subject(), progress)
     assert (subject.entry.status, subject.entry.series) == ("ok", [])
-    assert "may not fit in the image's 15 MiB" in warnings[0]
+    assert "may not fit in the image's 13 MiB" in warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,9 @@ def test_each_mishap_is_named_and_costs_only_its_request(build_subject, arch, tm
         for message, cause in (EVERYWHERE | MISHAPS[arch]).items():
             reply = runner.call(protocol.sign(SECRET, message))
             assert reply.status == Status.CRASH and cause in reply.detail, (message, reply)
-        reply = runner.call(protocol.sign(SECRET, b"print"))
-        assert reply.fields == (model.sign(SEED, b"print").signature,)
+        for harmless in (b"print", b"allocate"):
+            reply = runner.call(protocol.sign(SECRET, harmless))
+            assert reply.fields == (model.sign(SEED, harmless).signature,)
 
 
 @pytest.mark.parametrize("arch", [*MISHAPS, "riscv64"])
