@@ -217,7 +217,7 @@ def test_a_bad_argument_is_refused_with_the_manifest(tmp_path, word):
 
 def test_on_ubuntu_foreign_packages_come_from_the_ports_mirror(tmp_path, monkeypatch):
     monkeypatch.delenv(apt.MIRROR_VARIABLE)
-    monkeypatch.setattr(apt, "os_release", lambda: {"UBUNTU_CODENAME": "noble"})
+    monkeypatch.setattr(apt.system_packages, "os_release", lambda: {"UBUNTU_CODENAME": "noble"})
     control = "Package: libtiny-dev\nVersion: 1\nArchitecture: all\nMaintainer: x\nDescription: x\n"
     files = {"DEBIAN/control": control, "usr/include/tiny.h": "", "usr/lib/libtiny.a": ""}
     for name, text in files.items():

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from edbench_harness.base import system_packages
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.base.files import locked
 from edbench_harness.base.paths import cache_dir
-from edbench_harness.base.system_packages import os_release
 from edbench_harness.base.tools import run_client
 from edbench_harness.sources.kinds import DebianBinary, DebianSource
 
@@ -47,11 +47,11 @@ def _vendor_likeness(uri: str, origin: str | None) -> int:
 
 
 def choose_repositories(
-    targets: str, release: dict[str, str], wanted_suite: str | None
+    targets: str, os_release: dict[str, str], wanted_suite: str | None
 ) -> list[Repository]:
     """Pick the distribution's mirrors from lines of "URI suite component [origin]", best first."""
-    ubuntu = "UBUNTU_CODENAME" in release
-    codename = release.get("UBUNTU_CODENAME") or release.get("VERSION_CODENAME")
+    ubuntu = "UBUNTU_CODENAME" in os_release
+    codename = os_release.get("UBUNTU_CODENAME") or os_release.get("VERSION_CODENAME")
     rows = [row for line in targets.splitlines() if len(row := line.split(maxsplit=3)) >= 3]
     origins = {row[0]: row[3] for row in rows if row[3:] and not row[3].startswith("$(")}
     own = [
@@ -74,7 +74,7 @@ def repositories(suite: str | None, architecture: str | None = None) -> list[Rep
     targets = run_client("apt-get", [*command, "--no-release-info"])
     with suppress(EdbenchError):
         targets += run_client("apt-get", command)
-    if found := choose_repositories(targets, os_release(), suite):
+    if found := choose_repositories(targets, system_packages.os_release(), suite):
         if architecture and (ports := os.environ.get(PORTS_VARIABLE)):
             found.append(replace(found[-1], uri=ports))
         return found
@@ -85,7 +85,7 @@ def foreign_remedy(architecture: str) -> str:
     """What to do when the packages of another architecture cannot be had."""
     if not shutil.which("apt-get"):
         return "The image in docker/ has apt."
-    if "UBUNTU_CODENAME" in os_release():
+    if "UBUNTU_CODENAME" in system_packages.os_release():
         return (
             "Ubuntu keeps x86 and the other architectures on separate mirrors: set "
             f"{PORTS_VARIABLE} to the URL of one that has {architecture} (for ARM, an "
