@@ -133,6 +133,7 @@ def main() -> int:
     jobs += [
         (SHARED_HASH_DIR / name, (*GENERAL, *BARE, "-O2", f"--target={core}-none-eabi"))
         for core, names in (
+            ("riscv64", ("backend_portable64.c", "sha512.c")),
             ("thumbv7m", ("backend_thumb2.c", "inverse_narrow.c")),
             ("thumbv6m", ("backend_words32.c", "tables.c")),
         )

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from edbench_harness.base import system_packages
@@ -145,6 +146,7 @@ def _refuse_contradictions(target: Target, command: Sequence[str], chosen: Seque
     """The target's own flags come last, and would overrule the user's without a word."""
     own = dict(flag.partition("=")[::2] for flag in target.flags)
 
+    @cache
     def macros(*flags: str) -> str:
         try:
             return _macros([*command, *flags], "", "")

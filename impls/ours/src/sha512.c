@@ -38,12 +38,16 @@ EDB_KERNEL_INLINE uint64_t sha512_rotate(uint64_t x, unsigned count) {
     return x >> count | x << (64 - count);
 }
 
+/* Word t of the message schedule, from words t - 16, t - 15, t - 7 and t - 2. */
+EDB_ALWAYS_INLINE uint64_t sha512_next_word(uint64_t first, uint64_t x, uint64_t third,
+                                            uint64_t y) {
+    return first + ((sha512_rotate(x, 1) ^ sha512_rotate(x, 8) ^ x >> 7) + third +
+                    (sha512_rotate(y, 19) ^ sha512_rotate(y, 61) ^ y >> 6));
+}
+
 /* Replaces word t - 16 of the message schedule with word t; `i` is t modulo 16. */
 EDB_KERNEL_INLINE void sha512_extend(uint64_t w[16], unsigned i) {
-    const uint64_t x = w[(i + 1) % 16];
-    const uint64_t y = w[(i + 14) % 16];
-    w[i] += (sha512_rotate(x, 1) ^ sha512_rotate(x, 8) ^ x >> 7) + w[(i + 9) % 16] +
-            (sha512_rotate(y, 19) ^ sha512_rotate(y, 61) ^ y >> 6);
+    w[i] = sha512_next_word(w[i], w[(i + 1) % 16], w[(i + 9) % 16], w[(i + 14) % 16]);
 }
 
 /* Round `i`, modulo 8. The working variables stay in place in `v`, and their names rotate. */
@@ -62,6 +66,48 @@ EDB_KERNEL_INLINE void sha512_round(uint64_t v[8], unsigned i, uint64_t input) {
     v[(7 - i) % 8] =
         sum + majority + (sha512_rotate(a, 28) ^ sha512_rotate(a, 34) ^ sha512_rotate(a, 39));
 }
+
+#if EDB_RISCV64 && EDB_KERNELS
+
+/* The whole schedule first. Then eight rounds are a loop that neither moves variables nor wraps an
+ * index, which is as quick as sixteen unrolled with their schedule, in a fifth of the bytes. */
+static void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_count) {
+    uint64_t w[80];
+    for (; block_count > 0; block_count--, in += EDB_SHA512_BLOCK_BYTES) {
+        EDB_KEEP_ROLLED
+        for (size_t t = 0; t < 16; t++) {
+            uint64_t word = 0;
+            EDB_KERNEL_UNROLL
+            for (size_t i = 0; i < 8; i++) {
+                word = word << 8 | in[8 * t + i];
+            }
+            w[t] = word;
+        }
+        EDB_KEEP_ROLLED
+        for (uint64_t *old = w; old < w + 64; old++) {
+            old[16] = sha512_next_word(old[0], old[1], old[9], old[14]);
+        }
+        uint64_t v[8];
+        EDB_KERNEL_UNROLL
+        for (unsigned i = 0; i < 8; i++) {
+            v[i] = state[i];
+        }
+        EDB_KEEP_ROLLED
+        for (size_t t = 0; t < 80; t += 8) {
+            EDB_KERNEL_UNROLL
+            for (unsigned i = 0; i < 8; i++) {
+                sha512_round(v, i, w[t + i] + edb_sha512_round_constants[t + i]);
+            }
+        }
+        EDB_KERNEL_UNROLL
+        for (unsigned i = 0; i < 8; i++) {
+            state[i] += v[i];
+        }
+    }
+    wipe(w, sizeof w);
+}
+
+#else
 
 /* Beside a vector form it stays out of line, so that the choice between them needs no frame. */
 #if EDB_WITH_AVX2
@@ -116,6 +162,8 @@ void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_count) {
     }
     wipe(w, sizeof w); /* the schedule can be run backwards to the block */
 }
+
+#endif
 
 void edb_sha512_blocks(uint64_t state[8], const uint8_t *in, size_t block_count) {
 #if EDB_WITH_AVX2

@@ -34,6 +34,12 @@ extern const edb_table_point edb_base_comb[EDB_COMB_BLOCKS][EDB_COMB_ENTRIES];
 extern const uint64_t edb_base_comb_by_fours[EDB_COMB_BLOCKS][EDB_COMB_ENTRIES / 4][12][4];
 #endif
 
+#if EDB_WITH_NORMAL_FORM
+/* The same comb again: word w of entry [b][i] is the XOR of [b][w][j] over each j within i's bits.
+ */
+extern const uint64_t edb_base_comb_normal_form[EDB_COMB_BLOCKS][12][EDB_COMB_ENTRIES];
+#endif
+
 #if EDB_BLINDING == EDB_BLINDING_OFFSET
 /* One block of a comb that spans a whole scalar. */
 extern const edb_table_point edb_refresh_comb[1 << (EDB_REFRESH_TEETH - 1)];

@@ -154,10 +154,15 @@ typedef uintptr_t __attribute__((may_alias)) wipe_word;
 EDB_ALWAYS_INLINE void wipe_traces(uint8_t *frames, size_t length) {
     wipe_registers();
 #if defined(__riscv) && defined(__GNUC__) && EDB_KERNELS /* picolibc's memset goes by bytes */
-    for (size_t i = 0; i < length / sizeof(wipe_word); i++) {
-        ((volatile wipe_word *)(void *)frames)[i] = 0;
+    enum { STRIDE = EDB_RISCV64 ? 16 : 1 };
+    const size_t rest = length % sizeof(wipe_word[STRIDE]);
+    for (size_t at = 0; at < (length - rest) / sizeof(wipe_word); at += STRIDE) {
+        EDB_KERNEL_UNROLL
+        for (size_t i = 0; i < STRIDE; i++) {
+            ((volatile wipe_word *)(void *)frames)[at + i] = 0;
+        }
     }
-    wipe(frames + length - length % sizeof(wipe_word), length % sizeof(wipe_word));
+    wipe(frames + length - rest, rest);
 #else
     wipe(frames, length);
 #endif

@@ -6,7 +6,9 @@ The shapes come from the rows of src/config/variants.h. After adding one, run th
 import argparse
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import xor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -111,6 +113,28 @@ def comb_by_fours_table(comb: Comb) -> str:
     return f"_Alignas(64) const uint64_t edb_base_comb_by_fours{shape} = {{\n{blocks}}};\n"
 
 
+def normal_form(values: list[int]) -> list[int]:
+    """Terms such that value i is the XOR of those whose index has no bit outside i."""
+    return [
+        reduce(xor, (value for j, value in enumerate(values) if j & i == j))
+        for i in range(len(values))
+    ]
+
+
+def comb_normal_form_table(comb: Comb) -> str:
+    def rows(points: list[Point]) -> Iterator[str]:
+        for values in zip(*map(table_entry, points), strict=True):
+            terms = normal_form([value % P for value in values])
+            for shift in range(0, 256, 64):
+                words = [f"0x{(term >> shift) % 2**64:016x}" for term in terms]
+                fours = (", ".join(words[at : at + 4]) for at in range(0, len(words), 4))
+                yield "    {" + ",\n     ".join(fours) + "},\n"
+
+    blocks = "".join("  {\n" + "".join(rows(block)) + "  },\n" for block in comb_blocks(comb))
+    shape = "[EDB_COMB_BLOCKS][12][EDB_COMB_ENTRIES]"
+    return f"const uint64_t edb_base_comb_normal_form{shape} = {{\n{blocks}}};\n"
+
+
 def comb_table(comb: Comb) -> str:
     blocks = "".join("  {\n" + format_points(block) + "  },\n" for block in comb_blocks(comb))
     shape = "[EDB_COMB_BLOCKS][EDB_COMB_ENTRIES]"
@@ -166,6 +190,8 @@ def generate(config: str) -> dict[str, str]:
     # The vector code has a lane for each of four offsets, and takes six teeth.
     [for_lanes] = {shape for shape in shapes if (shape.teeth, shape.spacing) == (6, 4)}
     files["comb_by_fours.h"] = comb_by_fours_table(for_lanes)
+    [for_riscv] = {shape for shape in shapes if (shape.teeth, shape.spacing) == (5, 4)}
+    files["comb_normal_form.h"] = comb_normal_form_table(for_riscv)
 
     [teeth], [spacing] = settings("EDB_REFRESH_TEETH"), settings("EDB_REFRESH_SPACING")
     files["refresh_comb.h"] = refresh_table(teeth, spacing)
@@ -180,6 +206,7 @@ def generate(config: str) -> dict[str, str]:
         f"#elif EDB_FIXED_BASE == EDB_FIXED_BASE_COMB\n{include_one_of(combs)}#endif\n"
         '\n#if EDB_BLINDING == EDB_BLINDING_OFFSET\n#include "refresh_comb.h"\n#endif\n'
         '\n#if EDB_WITH_COMB_BY_FOURS\n#include "comb_by_fours.h"\n#endif\n'
+        '\n#if EDB_WITH_NORMAL_FORM\n#include "comb_normal_form.h"\n#endif\n'
     )
     return {name: BANNER + text for name, text in files.items()}
 

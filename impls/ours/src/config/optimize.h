@@ -10,11 +10,13 @@
 #define EDB_OPTIMIZE_BALANCED 2
 #define EDB_OPTIMIZE_SPEED 3
 
-/* On a small core SPEED would take several times the flash, and gain little. */
+/* On a small core SPEED would take several times the flash, and gain little. 64-bit RISC-V
+ * has room for it, and the fast variant loses its lead there without it. */
 #ifndef EDB_OPTIMIZE
 #if defined(__OPTIMIZE_SIZE__) && EDB_TINY
 #define EDB_OPTIMIZE EDB_OPTIMIZE_SIZE
-#elif defined(__OPTIMIZE_SIZE__) || EDB_SMALL_CORE
+#elif EDB_SMALL_CORE || \
+    (defined(__OPTIMIZE_SIZE__) && !(EDB_RISCV64 && EDB_VARIANT == EDB_VARIANT_FAST))
 #define EDB_OPTIMIZE EDB_OPTIMIZE_BALANCED
 #else
 #define EDB_OPTIMIZE EDB_OPTIMIZE_SPEED

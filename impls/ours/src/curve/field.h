@@ -73,6 +73,19 @@ EDB_KERNEL_INLINE void field_add_and_subtract(field *sum, field *difference, con
 #endif
 }
 
+/* The same from operands of magnitude 1, where the difference may have magnitude 3. */
+EDB_KERNEL_INLINE void field_add_and_subtract_loosely(field *sum, field *difference, const field *a,
+                                                      const field *b) {
+    EDB_ASSERT(a->magnitude == 1 && b->magnitude == 1);
+#if EDB_WITH_NORMAL_FORM
+    field_add(sum, a, b);
+    portable64_subtract_loosely(difference->limb, a->limb, b->limb);
+#else
+    field_add_and_subtract(sum, difference, a, b);
+#endif
+    EDB_FIELD_RESULT(difference, 3);
+}
+
 EDB_KERNEL_INLINE void field_multiply_inline(field *r, const field *a, const field *b) {
     EDB_FIELD_OPERAND(a);
     EDB_FIELD_OPERAND(b);

@@ -1,4 +1,4 @@
-/* base_accumulate for eight limbs of 32 bits, where reading the comb costs as much as adding from
+/* base_accumulate for cores without vectors, where reading the comb costs as much as adding from
  * it. One pass over a block serves two offsets, and the later one's entry waits in state->waiting.
  *
  * No entry is negated. As P - Q = -(-P + Q), the sum is kept with the sign of the entry last added
@@ -6,10 +6,15 @@
 
 _Static_assert(EDB_COMB_SPACING <= 25, "a tooth's signs must lie within four bytes");
 
-#if EDB_WITH_WORDS32
+#if EDB_WITH_NORMAL_FORM
+#include "../select_pair_xor.h"
+#define COMB_TABLE edb_base_comb_normal_form
+#elif EDB_WITH_WORDS32
 #include "../select_pair.h"
+#define COMB_TABLE edb_base_comb
 #else
 #include "../arch/arm32/select_pair.h"
+#define COMB_TABLE edb_base_comb
 #endif
 
 #ifdef EDB_CHECKED
@@ -21,10 +26,26 @@ static void comb_spread(field entry[3]) {
     }
 }
 #else
-_Static_assert(sizeof(field[3]) == sizeof(edb_table_point), "an entry must be three elements");
+_Static_assert(sizeof(field) == sizeof(edb_word[EDB_LOCAL(limb_count)]),
+               "the lookup leaves no gaps");
 #endif
 
 /* A choice is twice the index of an entry, plus 1 if the signs stand for its negative. */
+#if EDB_WITH_NORMAL_FORM
+EDB_INLINE void comb_choose(base_state *state, unsigned block) {
+    const uint8_t *bytes = &state->signs[block * 5 / 2];
+    const edb_word signs = (edb_word)(bytes[0] | bytes[1] << 8 | bytes[2] << 16) >> block % 2 * 4;
+    /* Each tooth is now a group of four bits, and the fifth is complemented. The product
+     * gathers bits 0, 4, 8 and 12. */
+    const edb_word teeth = signs ^ 0xfffff ^ (signs >> 16 & 15) * 0x1111;
+    EDB_UNROLL
+    for (unsigned offset = 0; offset < 4; offset++) {
+        const edb_word spread = teeth >> offset;
+        state->choices[offset][block] =
+            (uint8_t)(((spread & 0x1111) * value_barrier(0x2490) >> 12 & 30) | (spread >> 16 & 1));
+    }
+}
+#else
 EDB_OUT_OF_LINE void comb_choose(base_state *state, unsigned block) {
     edb_word teeth[EDB_COMB_TEETH];
     EDB_UNROLL
@@ -49,13 +70,26 @@ EDB_OUT_OF_LINE void comb_choose(base_state *state, unsigned block) {
         state->choices[offset][block] = (uint8_t)choice;
     }
 }
+#endif
 
-/* Makes the compiler work out each address where it is needed, and not fetch it from the stack. */
+/* From magnitude 1 to magnitude 2. */
+EDB_KERNEL_INLINE void comb_negate_if(field *a, edb_word mask) {
+    EDB_ASSERT(a->magnitude == 1);
+    EDB_LOCAL(negate_if)(a->limb, a->limb, mask);
+    EDB_FIELD_RESULT(a, 2);
+}
+
+/* Makes the compiler work out each address where it is needed, and not fetch it from the stack.
+ * RISC-V has the registers to keep them. */
+#if EDB_WITH_NORMAL_FORM
+#define COMB_STEP(call) call
+#else
 #define COMB_STEP(call)                                         \
     do {                                                        \
         __asm__ volatile("" : "+r"(sum), "+r"(p), "+r"(entry)); \
         call;                                                   \
     } while (0)
+#endif
 
 /* point_finish and point_add_affine, in place. `p` is scratch space. */
 EDB_KERNEL_INLINE void comb_add(point_factors *sum, point *p, const field entry[3]) {
@@ -63,12 +97,12 @@ EDB_KERNEL_INLINE void comb_add(point_factors *sum, point *p, const field entry[
     COMB_STEP(field_multiply_inline(&p->y, &sum->g, &sum->h));
     COMB_STEP(field_multiply_inline(&p->z, &sum->f, &sum->g));
     COMB_STEP(field_multiply_inline(&p->t, &sum->e, &sum->h));
-    COMB_STEP(field_add_and_subtract(&sum->h, &sum->e, &p->y, &p->x));
+    COMB_STEP(field_add_and_subtract_loosely(&sum->h, &sum->e, &p->y, &p->x));
     COMB_STEP(field_multiply_inline(&p->y, &sum->h, &entry[0]));
     COMB_STEP(field_multiply_inline(&p->x, &sum->e, &entry[1]));
     COMB_STEP(field_multiply_inline(&p->t, &p->t, &entry[2]));
     COMB_STEP(field_add_and_subtract(&sum->h, &sum->e, &p->y, &p->x));
-    COMB_STEP(field_add_and_subtract(&sum->g, &sum->f, &p->z, &p->t));
+    COMB_STEP(field_add_and_subtract_loosely(&sum->g, &sum->f, &p->z, &p->t));
 }
 
 EDB_OUT_OF_LINE void base_accumulate(point *r, base_state *state) {
@@ -82,8 +116,8 @@ EDB_OUT_OF_LINE void base_accumulate(point *r, base_state *state) {
             const field *entry = state->waiting[block];
             if ((EDB_COMB_SPACING - offset) % 2 == 1) {
                 const edb_word next = state->choices[offset - (offset > 0)][block];
-                select_pair(state->current, state->waiting[block], edb_base_comb[block],
-                            choice & ~1U, next & ~1U);
+                select_pair(state->current, state->waiting[block], COMB_TABLE[block], choice & ~1U,
+                            next & ~1U);
 #ifdef EDB_CHECKED
                 comb_spread(state->current);
                 comb_spread(state->waiting[block]);
@@ -98,7 +132,7 @@ EDB_OUT_OF_LINE void base_accumulate(point *r, base_state *state) {
                 continue;
             }
 #endif
-            EDB_LOCAL(negate_if)(state->sum.e.limb, state->sum.e.limb, turn);
+            comb_negate_if(&state->sum.e, turn);
             comb_add(&state->sum, r, entry);
         }
         if (offset > 0) {
@@ -106,5 +140,5 @@ EDB_OUT_OF_LINE void base_accumulate(point *r, base_state *state) {
             point_double(&state->sum, r);
         }
     }
-    EDB_LOCAL(negate_if)(state->sum.e.limb, state->sum.e.limb, mask_if_odd(last));
+    comb_negate_if(&state->sum.e, mask_if_odd(last));
 }

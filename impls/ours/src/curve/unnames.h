@@ -16,10 +16,12 @@
 #undef claim_vanishes_vartime
 #undef comb_add
 #undef comb_choose
+#undef comb_negate_if
 #undef comb_spread
 #undef field
 #undef field_add
 #undef field_add_and_subtract
+#undef field_add_and_subtract_loosely
 #undef field_check
 #undef field_from_residue
 #undef field_from_small

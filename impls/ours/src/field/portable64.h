@@ -55,14 +55,35 @@ EDB_KERNEL_INLINE void portable64_add(uint64_t r[5], const uint64_t a[5], const 
     }
 }
 
+EDB_ALWAYS_INLINE uint64_t portable64_prime_limb(unsigned index, uint64_t multiple) {
+    return multiple * (PORTABLE64_MASK - (index == 0 ? 18 : 0));
+}
+
 /* Adds 4p, each of whose limbs exceeds those of magnitude 3. */
 EDB_INLINE void portable64_subtract(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
     uint64_t difference[5];
     EDB_KERNEL_UNROLL
     for (unsigned i = 0; i < 5; i++) {
-        difference[i] = a[i] + 4 * (PORTABLE64_MASK - (i == 0 ? 18 : 0)) - b[i];
+        difference[i] = a[i] + portable64_prime_limb(i, 4) - b[i];
     }
     portable64_carry(r, difference);
+}
+
+/* Adds 2p and does not carry: from magnitudes 1 to magnitude 3. */
+EDB_INLINE void portable64_subtract_loosely(uint64_t r[5], const uint64_t a[5],
+                                            const uint64_t b[5]) {
+    EDB_KERNEL_UNROLL
+    for (unsigned i = 0; i < 5; i++) {
+        r[i] = a[i] + portable64_prime_limb(i, 2) - b[i];
+    }
+}
+
+/* r = 2p - a, of magnitude 2, if `mask` is all ones, and a if it is 0. Needs magnitude 1. */
+EDB_INLINE void portable64_negate_if(uint64_t r[5], const uint64_t a[5], uint64_t mask) {
+    EDB_KERNEL_UNROLL
+    for (unsigned i = 0; i < 5; i++) {
+        r[i] = (a[i] ^ mask) + (mask & (portable64_prime_limb(i, 2) + 1));
+    }
 }
 
 /* At magnitude 3 a column is below 77 * 2^105.4 < 2^112. The last, which has no factor 19, is
@@ -91,46 +112,50 @@ EDB_KERNEL_INLINE void portable64_accumulate(portable64_column *sum, uint64_t a,
     sum->high += (uint64_t)((edb_wide)(a << 11) * b >> 64);
 }
 
-/* The parts below bit 53 sum to less than 2^56, so the difference gives them exactly. */
-EDB_KERNEL_INLINE void portable64_join(uint64_t r[5], const portable64_column column[5]) {
+/* Adds column k to the limbs, once those below it are in. Its parts below bit 53 sum to less than
+ * 2^56, so the difference gives them exactly. */
+EDB_KERNEL_INLINE void portable64_join(uint64_t limbs[5], unsigned k, portable64_column column) {
+    limbs[k] = (k == 0 ? 0 : limbs[k]) + column.wrapped - (column.high << 53);
+    if (k < 4) {
+        limbs[k + 1] = 4 * column.high;
+    } else {
+        limbs[0] += portable64_factor(4 * 19) * column.high;
+    }
+    /* Or gcc begins all the columns at once, and then has to spill. */
+    __asm__ volatile("" : : "r"(limbs[k]), "r"(limbs[(k + 1) % 5]));
+}
+
+EDB_INLINE void portable64_multiply(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
     uint64_t limbs[5];
     EDB_KERNEL_UNROLL
-    for (unsigned i = 0; i < 5; i++) {
-        const uint64_t low = column[i].wrapped - (column[i].high << 53);
-        limbs[i] = low + (i == 0 ? portable64_factor(4 * 19) : 4) * column[(i + 4) % 5].high;
+    for (unsigned k = 0; k < 5; k++) {
+        portable64_column column = {0, 0};
+        EDB_KERNEL_UNROLL
+        for (unsigned i = 0; i < 5; i++) {
+            portable64_accumulate(&column, a[i],
+                                  i <= k ? b[k - i] : portable64_factor(19) * b[k + 5 - i]);
+        }
+        portable64_join(limbs, k, column);
     }
     portable64_carry(r, limbs);
 }
 
-EDB_INLINE void portable64_multiply(uint64_t r[5], const uint64_t a[5], const uint64_t b[5]) {
-    portable64_column column[5];
-    EDB_KERNEL_UNROLL
-    for (unsigned k = 0; k < 5; k++) {
-        column[k] = (portable64_column){0, 0};
-        EDB_KERNEL_UNROLL
-        for (unsigned i = 0; i < 5; i++) {
-            portable64_accumulate(&column[k], a[i],
-                                  i <= k ? b[k - i] : portable64_factor(19) * b[k + 5 - i]);
-        }
-    }
-    portable64_join(r, column);
-}
-
 EDB_INLINE void portable64_square(uint64_t r[5], const uint64_t a[5]) {
-    portable64_column column[5];
+    uint64_t limbs[5];
     EDB_KERNEL_UNROLL
     for (unsigned k = 0; k < 5; k++) {
-        column[k] = (portable64_column){0, 0};
+        portable64_column column = {0, 0};
         EDB_KERNEL_UNROLL
         for (unsigned i = 0; i < 5; i++) {
             const unsigned j = (k + 5 - i) % 5;
             if (i <= j) {
-                portable64_accumulate(&column[k], a[i],
+                portable64_accumulate(&column, a[i],
                                       a[j] * (i <= k ? 1 : portable64_factor(19)) << (i < j));
             }
         }
+        portable64_join(limbs, k, column);
     }
-    portable64_join(r, column);
+    portable64_carry(r, limbs);
 }
 
 #else

@@ -22,8 +22,12 @@ EDB_INLINE unsigned word_leading_zeros_vartime(edb_word value) {
     return (unsigned)__builtin_clz(value);
 #else
     unsigned count = 0;
+    EDB_UNROLL
     for (unsigned step = EDB_WORD_BITS / 2; step > 0; step /= 2) {
-        count += value << count >> (EDB_WORD_BITS - step) == 0 ? step : 0;
+        if (value >> (EDB_WORD_BITS - step) == 0) {
+            value <<= step;
+            count += step;
+        }
     }
     return count;
 #endif

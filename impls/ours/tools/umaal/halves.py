@@ -5,7 +5,7 @@ of such products is added in one chain of carries, at two instructions for each 
 
 from collections.abc import Callable
 
-from .kernels import negate_if, subtract
+from .kernels import by_flags, chain_mnemonic, negate_if, subtract
 from .routine import FRAME, SCRATCH, Routine, Word
 
 EVEN, ODD = 0, 1
@@ -18,9 +18,7 @@ def halves(code: Routine, at: int, parity: int) -> list[Word]:
 def chain(code: Routine, mnemonic: str, words: list[Word], others: list[Word]) -> None:
     """Adds or subtracts in place, and leaves the carry in the flag."""
     for i, (word, other) in enumerate(zip(words, others, strict=True)):
-        code.do(
-            {"add": "adcs", "sub": "sbcs"}[mnemonic] if i else f"{mnemonic}s", word, word, other
-        )
+        code.do(chain_mnemonic(mnemonic, i), word, word, other)
 
 
 def add_row(code: Routine, words: list[Word], x: Word, y: list[Word]) -> None:
@@ -247,28 +245,8 @@ def fold() -> Routine:
     return code
 
 
-def settle_carry(code: Routine, out: Word, words: list[Word]) -> None:
-    """Stores a sum, plus 38 if it carried. That can carry once more, but then the lowest word has
-    room for the second 38."""
-
-    def carried() -> Word:
-        return code.new("bic", code.constant(38), code.new("sbc", words[0], words[0]))
-
-    code.do("adds", words[0], words[0], carried())
-    for i in range(1, 8):
-        code.do("adcs", words[i], words[i], "#0")
-        code.store(words[i], out, i)
-    code.store(code.new("add", words[0], carried()), out, 0)
-
-
 def add() -> Routine:
-    code = Routine(3)
-    out, a, b = code.arguments
-    words = [code.load(a, i) for i in range(8)]
-    for i, word in enumerate(words):
-        code.do("adcs" if i else "adds", word, word, code.load(b, i))
-    settle_carry(code, out, words)
-    return code
+    return by_flags("add")
 
 
 KERNELS = (product, long_product, long_square, fold, add, subtract, negate_if)

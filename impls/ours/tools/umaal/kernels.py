@@ -136,28 +136,39 @@ def add() -> Routine:
     return code
 
 
-def settle_borrow(code: Routine, out: Word, words: list[Word]) -> None:
-    """Stores a difference, less 38 if it borrowed. That can borrow once more, but then the lowest
-    word is within 38 of 2^32, and gives up the second 38 without a borrow."""
+def chain_mnemonic(operation: str, index: int) -> str:
+    """For word `index` of a chain of "add" or "sub" that passes its carry on in the flag."""
+    return {"add": "adcs", "sub": "sbcs"}[operation] if index else f"{operation}s"
 
-    def borrowed() -> Word:
+
+def settle(code: Routine, operation: str, out: Word, words: list[Word]) -> None:
+    """Stores a sum plus 38 if it carried, or a difference less 38 if it borrowed. That can wrap
+    once more, but then the lowest word is within 38 of its end, and takes the second 38 alone."""
+
+    def wrapped() -> Word:
+        if operation == "add":
+            return code.new("bic", code.constant(38), code.new("sbc", words[0], words[0]))
         return code.new("and", code.new("sbc", words[0], words[0]), "#38")
 
-    code.do("subs", words[0], words[0], borrowed())
+    code.do(chain_mnemonic(operation, 0), words[0], words[0], wrapped())
     for i in range(1, 8):
-        code.do("sbcs", words[i], words[i], "#0")
+        code.do(chain_mnemonic(operation, i), words[i], words[i], "#0")
         code.store(words[i], out, i)
-    code.store(code.new("sub", words[0], borrowed()), out, 0)
+    code.store(code.new(operation, words[0], wrapped()), out, 0)
 
 
-def subtract() -> Routine:
+def by_flags(operation: str) -> Routine:
     code = Routine(3)
     out, a, b = code.arguments
     words = [code.load(a, i) for i in range(8)]
     for i, word in enumerate(words):
-        code.do("sbcs" if i else "subs", word, word, code.load(b, i))
-    settle_borrow(code, out, words)
+        code.do(chain_mnemonic(operation, i), word, word, code.load(b, i))
+    settle(code, operation, out, words)
     return code
+
+
+def subtract() -> Routine:
+    return by_flags("sub")
 
 
 def add_and_subtract() -> Routine:
@@ -173,7 +184,7 @@ def add_and_subtract() -> Routine:
         if i < 7:
             code.do("umaal", x, carry, y, one)
         code.store(x if i < 7 else code.new("add", carry, code.fetch(parked), "lsr #1"), total, i)
-    settle_borrow(code, code.fetch(result), words)
+    settle(code, "sub", code.fetch(result), words)
     return code
 
 

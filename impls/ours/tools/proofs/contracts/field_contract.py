@@ -49,9 +49,13 @@ def source(backend: Backend) -> str:
         #if EDB_WITH_UMAAL && EDB_KERNELS
         void *const fused = (void *)umaal_add_and_subtract;
         #endif
-        #if (EDB_WITH_UMAAL && EDB_KERNELS) || EDB_WITH_WORDS32 || defined(EDB_FIELD_THUMB2_H)
-        void field_negate_if_set(uint32_t *r, uint32_t *a) {{ {prefix}_negate_if(r, a, ~0U); }}
-        void field_negate_if_clear(uint32_t *r, uint32_t *a) {{ {prefix}_negate_if(r, a, 0); }}
+        #if (EDB_WITH_UMAAL && EDB_KERNELS) || EDB_WITH_WORDS32 || defined(EDB_FIELD_THUMB2_H) \\
+            || EDB_WITH_NORMAL_FORM
+        void field_negate_if_set(edb_word *r, edb_word *a) {{ {prefix}_negate_if(r, a, -1); }}
+        void field_negate_if_clear(edb_word *r, edb_word *a) {{ {prefix}_negate_if(r, a, 0); }}
+        #endif
+        #if EDB_WITH_NORMAL_FORM
+        void *const loose = (void *)portable64_subtract_loosely;
         #endif
         #ifdef EDB_FIELD_THUMB2_H
         void whole_product(uint32_t *r, uint32_t *a, uint32_t *b) {{ {prefix}_product(r, a, b); }}
@@ -92,10 +96,11 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
         yield Claim(
             f"{prefix}_add_and_subtract", two, two, lambda a, b: [a + b, a - b], in_place=False
         )
+    if f"@{prefix}_subtract_loosely" in machine.module.functions:
+        yield Claim(f"{prefix}_subtract_loosely", (at[3],), (at[1],) * 2, lambda a, b: [a - b])
     if "@field_negate_if_set" in machine.module.functions:
-        one = (at[1],)
-        yield Claim("field_negate_if_set", one, one, lambda a: [-a])
-        yield Claim("field_negate_if_clear", one, one, lambda a: [a])
+        yield Claim("field_negate_if_set", (at[2],), (at[1],), lambda a: [-a])
+        yield Claim("field_negate_if_clear", (at[2],), (at[1],), lambda a: [a])
     for m in range(1, most):
         for n in range(1, most + 1 - m):
             case = f"at magnitudes {m} and {n}"
