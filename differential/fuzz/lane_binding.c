@@ -10,7 +10,7 @@
 #if EDB_BACKEND == EDB_BACKEND_IFMA
 EDB_TARGET_BEGIN(EDB_IFMA_FEATURES)
 #else
-EDB_TARGET_BEGIN("avx2")
+EDB_TARGET_BEGIN("avx2,fma")
 #endif
 
 _Static_assert((int)EDB_LANE_LIMBS <= (int)MAX_LIMBS, "raise MAX_LIMBS");

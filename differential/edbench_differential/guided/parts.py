@@ -31,10 +31,15 @@ INCLUDES = tuple(f"-I{folder}" for folder in (FUZZ_DIR, RUNNER_DIR, *HARNESS_INC
 
 @dataclass(frozen=True)
 class Backend:
-    name: str  # as in src/backend_<name>.c and EDB_BACKEND_<NAME>
+    name: str  # as in src/backend_<name>.c and, unless it is part of another, EDB_BACKEND_<NAME>
     architecture: str | None = None  # one that it needs, unless this machine will do
     cpu_flags: str = ""  # as /proc/cpuinfo spells them
     binding: str = "backend_binding.c"
+    part_of: str = ""
+
+
+# Fields that a back end has besides its own.
+_PARTS = {"avx2": ("fma",)}
 
 
 def _backends() -> Iterator[Backend]:
@@ -43,12 +48,14 @@ def _backends() -> Iterator[Backend]:
     for name, listed in reversed(built_in()["ours-fast"].manifest.backends.items()):
         only = listed.architectures
         has_lanes = (LIBRARY / "src" / "lanes" / f"field_{name}.h").exists()
-        yield Backend(
+        backend = Backend(
             name,
             only[0] if only and native not in only else None,
             " ".join(listed.cpu_flags),
             "lane_binding.c" if has_lanes else "backend_binding.c",
         )
+        yield backend
+        yield from (replace(backend, name=part, part_of=name) for part in _PARTS.get(name, ()))
 
 
 BACKENDS = tuple(_backends())
@@ -81,7 +88,7 @@ def backend_recipe(backend: Backend, library: Path = LIBRARY) -> Recipe:
         raise EdbenchError(f"{source} does not exist")
     flags = (
         "-DEDB_CHECKED",
-        f"-DEDB_BACKEND=EDB_BACKEND_{backend.name.upper()}",
+        f"-DEDB_BACKEND=EDB_BACKEND_{(backend.part_of or backend.name).upper()}",
         f'-DFUZZ_BACKEND_SOURCE="{source.name}"',
         f'-DFUZZ_NAME="{backend.name}"',
         f'-DFUZZ_CPU_FLAGS="{backend.cpu_flags}"',

@@ -73,14 +73,15 @@ EDB_BACKENDS(EDB_DECLARE_KEY_TABLE)
 /* The same for an operation that also exists across vector lanes. The second is for public data. */
 #if EDB_WITH_AVX2
 #define EDB_LANE_OPERATION(name) (edb_cpu_use_avx2() ? edb_avx2_##name : EDB_OPERATION(name))
+#define EDB_FMA_OPERATION(name) (edb_cpu_use_avx2() ? edb_fma_##name : EDB_OPERATION(name))
 #else
 #define EDB_LANE_OPERATION(name) EDB_OPERATION(name)
 #endif
 #if EDB_WITH_IFMA
 #define EDB_PUBLIC_LANE_OPERATION(name) \
-    (edb_cpu_use_ifma() ? edb_ifma_##name : EDB_LANE_OPERATION(name))
+    (edb_cpu_use_ifma() ? edb_ifma_##name : EDB_FMA_OPERATION(name))
 #elif EDB_WITH_AVX2
-#define EDB_PUBLIC_LANE_OPERATION(name) EDB_LANE_OPERATION(name)
+#define EDB_PUBLIC_LANE_OPERATION(name) EDB_FMA_OPERATION(name)
 #else
 #define EDB_PUBLIC_LANE_OPERATION(name) EDB_PUBLIC_OPERATION(name)
 #endif

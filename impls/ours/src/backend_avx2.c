@@ -1,4 +1,4 @@
-/* The curve over four lanes of AVX2. */
+/* The curve over four integer lanes of AVX2. Public data goes to backend_fma.c. */
 #include "backend.h"
 
 #if EDB_WITH_AVX2
@@ -9,7 +9,9 @@
 #define EDB_INSTANCE avx2
 #include "lanes/names.h"
 EDB_TARGET_BEGIN("avx2")
+#define EDB_LANES_FOR_SECRETS_ALONE
 #include "lanes/lanes.h"
+#undef EDB_LANES_FOR_SECRETS_ALONE
 #include "lanes/montgomery_avx2.h"
 #include "lanes/secret_operations.h"
 EDB_TARGET_END

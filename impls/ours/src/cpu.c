@@ -18,7 +18,8 @@ static unsigned cpu_probe(void) {
     unsigned ecx = 0;
     unsigned edx = 0;
     unsigned saved = 0;
-    if (__get_cpuid(1, &eax, &ebx, &ecx, &edx) && cpu_all_of(ecx, bit_OSXSAVE | bit_AVX)) {
+    if (__get_cpuid(1, &eax, &ebx, &ecx, &edx) &&
+        cpu_all_of(ecx, bit_OSXSAVE | bit_AVX | bit_FMA)) {
         __asm__ volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
     }
     if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {

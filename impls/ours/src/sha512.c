@@ -45,11 +45,6 @@ EDB_ALWAYS_INLINE uint64_t sha512_next_word(uint64_t first, uint64_t x, uint64_t
                     (sha512_rotate(y, 19) ^ sha512_rotate(y, 61) ^ y >> 6));
 }
 
-/* Replaces word t - 16 of the message schedule with word t; `i` is t modulo 16. */
-EDB_KERNEL_INLINE void sha512_extend(uint64_t w[16], unsigned i) {
-    w[i] = sha512_next_word(w[i], w[(i + 1) % 16], w[(i + 9) % 16], w[(i + 14) % 16]);
-}
-
 /* Round `i`, modulo 8. The working variables stay in place in `v`, and their names rotate. */
 EDB_KERNEL_INLINE void sha512_round(uint64_t v[8], unsigned i, uint64_t input) {
     const uint64_t a = v[(0 - i) % 8];
@@ -108,6 +103,11 @@ static void sha512_compress(uint64_t state[8], const uint8_t *in, size_t block_c
 }
 
 #else
+
+/* Replaces word t - 16 of the message schedule with word t; `i` is t modulo 16. */
+EDB_KERNEL_INLINE void sha512_extend(uint64_t w[16], unsigned i) {
+    w[i] = sha512_next_word(w[i], w[(i + 1) % 16], w[(i + 9) % 16], w[(i + 14) % 16]);
+}
 
 /* Beside a vector form it stays out of line, so that the choice between them needs no frame. */
 #if EDB_WITH_AVX2

@@ -7,7 +7,7 @@
 #if EDB_WITH_IFMA
 #define WRAPPED(prefix, name) prefix##edb_ifma_##name
 #elif EDB_WITH_AVX2
-#define WRAPPED(prefix, name) prefix##edb_avx2_##name
+#define WRAPPED(prefix, name) prefix##edb_fma_##name
 #elif EDB_WITH_PORTABLE32
 #define WRAPPED(prefix, name) prefix##edb_portable32_##name
 #else

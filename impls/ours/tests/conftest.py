@@ -8,6 +8,7 @@ from edb_build import (
     IFMA_FLAGS,
     LANE_BACKENDS,
     OBJECTS_VARIABLE,
+    SERVE_FMA,
     VARIANTS,
     Build,
     Server,
@@ -79,10 +80,12 @@ def lane_api(edb_server, lane_backend):
     return edb_server("api", Build(backend=lane_backend))
 
 
-@pytest.fixture(scope="session", params=[*LANE_BACKENDS, "ifma-emulated"])
+@pytest.fixture(scope="session", params=[*LANE_BACKENDS, "ifma-emulated", "fma"])
 def lanes(edb_server, request):
     backend, _, emulated = request.param.partition("-")
     build = Build(backend=backend)
+    if backend == "fma":
+        build = Build(backend="avx2", flags=(*build.flags, SERVE_FMA))
     if emulated:
         if IFMA_FLAGS - cpu_flags():
             pytest.skip("not on this machine: the ifma build is emulated already")

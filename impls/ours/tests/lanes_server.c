@@ -13,6 +13,9 @@
 #if EDB_BACKEND == EDB_BACKEND_IFMA
 #include "../src/backend_ifma.c"
 EDB_TARGET_BEGIN(EDB_IFMA_FEATURES)
+#elif defined(SERVE_FMA)
+#include "../src/backend_fma.c"
+EDB_TARGET_BEGIN("avx2,fma")
 #else
 #include "../src/backend_avx2.c"
 EDB_TARGET_BEGIN("avx2")
@@ -138,6 +141,13 @@ COMMAND(move) {
     }
 }
 
+/* the control word of floating point, for the commands that follow -> the one before */
+COMMAND(set_mxcsr) {
+    const unsigned before = _mm_getcsr();
+    _mm_setcsr(load_le32(exactly(4, in[0])));
+    reply(&before, sizeof before);
+}
+
 COMMAND(root_power) {
     lanes a;
     lanes r;
@@ -248,6 +258,7 @@ int main(void) {
         ENTRY(inspect),
         ENTRY(load),
         ENTRY(move),
+        ENTRY(set_mxcsr),
         ENTRY(root_power),
         ENTRY(spread_law),
         ENTRY(spread_facts),

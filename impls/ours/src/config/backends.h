@@ -19,7 +19,7 @@
 /* Each is in backend_NAME.c. */
 /* clang-format off */
 #define EDB_BACKENDS(X) \
-    X(portable32) X(portable64) X(adx) X(avx2) X(ifma) X(umaal) X(aarch64) X(compact) X(fiat32) \
+    X(portable32) X(portable64) X(adx) X(avx2) X(fma) X(ifma) X(umaal) X(aarch64) X(compact) X(fiat32) \
     X(fiat64) X(words32) X(thumb2) X(thumb2_public)
 /* clang-format on */
 

@@ -52,19 +52,29 @@ EDB_INLINE void avx2_carry_column(lane_vector column[10], unsigned i) {
     column[(i + 1) % 10] += i < 9 ? carry : carry + (carry << 1) + (carry << 4);
 }
 
-/* Columns first to first + 4 of a b, each below 125 * 2^55.4 < 2^63. Five sums leave room in the
- * registers, also on 32-bit x86. Two odd limbs each sit half a bit high, which doubles their
- * product; passing 2^255 multiplies it by 19. A square takes each pair of limbs once. */
-EDB_INLINE void avx2_five_columns(lane_vector column[10], unsigned first, const lane_vector a[10],
-                                  const lane_vector b[10], const lane_vector b_19[10],
-                                  bool square) {
+/* In the ladder's loop the compiler may keep limbs in registers. Elsewhere it would spill them, and
+ * loading them again is cheaper. */
+typedef enum { AVX2_PRODUCT, AVX2_SQUARE, AVX2_LADDER_PRODUCT } avx2_product_kind;
+
+/* The first of the upper columns. */
+enum { AVX2_SPLIT = 4 };
+
+/* Columns first to end - 1 of a b, each below 125 * 2^55.4 < 2^63. All ten would not fit the
+ * registers. Two odd limbs each sit half a bit high, which doubles their product; passing 2^255
+ * multiplies it by 19. A square takes each pair of limbs once. */
+EDB_INLINE void avx2_columns(lane_vector column[10], unsigned first, unsigned end,
+                             const lane_vector a[10], const lane_vector b[10],
+                             const lane_vector b_19[10], avx2_product_kind kind) {
+    const bool square = kind == AVX2_SQUARE;
     EDB_UNROLL
     for (unsigned i = 0; i < 10; i++) {
-        __asm__("" : "+r"(a), "+r"(b), "+r"(b_19)); /* loading again is cheaper than spilling */
+        if (kind != AVX2_LADDER_PRODUCT || !EDB_X86_64) {
+            __asm__("" : "+r"(a), "+r"(b), "+r"(b_19));
+        }
         const lane_vector twice = a[i] + a[i];
         const lane_vector left[3] = {a[i], twice, twice + twice};
         EDB_UNROLL
-        for (unsigned k = first; k < first + 5; k++) {
+        for (unsigned k = first; k < end; k++) {
             const unsigned j = (k + 10 - i) % 10;
             if (!square || i <= j) {
                 const lane_vector product =
@@ -75,24 +85,25 @@ EDB_INLINE void avx2_five_columns(lane_vector column[10], unsigned first, const 
     }
 }
 
-/* The upper columns come first, so that their carries run beside the products of the lower. */
+/* The upper columns come first, so that their carries run beside the products of the lower. Only
+ * the lower 32 bits of each limb are read. */
 EDB_INLINE void avx2_product(lane_vector r[10], const lane_vector a[10], const lane_vector b[10],
-                             bool square) {
+                             avx2_product_kind kind) {
     lane_vector b_19[10];
     lane_vector column[10];
     EDB_UNROLL
-    for (unsigned j = square ? 5 : 1; j < 10; j++) {
+    for (unsigned j = kind == AVX2_SQUARE ? 5 : 1; j < 10; j++) {
         b_19[j] = avx2_times_19(b[j]);
     }
-    avx2_five_columns(column, 5, a, b, b_19, square);
+    avx2_columns(column, AVX2_SPLIT, 10, a, b, b_19, kind);
     EDB_UNROLL
-    for (unsigned i = 5; i < 9; i++) {
+    for (unsigned i = AVX2_SPLIT; i < 9; i++) {
         avx2_carry_column(column, i);
     }
-    avx2_five_columns(column, 0, a, b, b_19, square);
+    avx2_columns(column, 0, AVX2_SPLIT, a, b, b_19, kind);
     EDB_UNROLL
-    for (unsigned i = 9; i < 16; i++) {
-        avx2_carry_column(column, i % 10); /* the last adds less than 2^14 to limb 6 */
+    for (unsigned i = 9; i <= 10 + AVX2_SPLIT; i++) {
+        avx2_carry_column(column, i % 10); /* the last adds less than 2^14 to limb 5 */
     }
     EDB_UNROLL
     for (unsigned i = 0; i < 10; i++) {
@@ -103,11 +114,11 @@ EDB_INLINE void avx2_product(lane_vector r[10], const lane_vector a[10], const l
 /* Out of line: the operands do not fit the registers anyway. */
 EDB_OUT_OF_LINE void avx2_multiply(lane_vector r[10], const lane_vector a[10],
                                    const lane_vector b[10]) {
-    avx2_product(r, a, b, false);
+    avx2_product(r, a, b, AVX2_PRODUCT);
 }
 
 EDB_OUT_OF_LINE void avx2_square(lane_vector r[10], const lane_vector a[10]) {
-    avx2_product(r, a, a, true);
+    avx2_product(r, a, a, AVX2_SQUARE);
 }
 
 EDB_TARGET_END

@@ -9,6 +9,8 @@
 #include "quad_point.h"
 #include "encoding.h"
 #include "multiply_base.h"
+#include "ladder.h"
+#ifndef EDB_LANES_FOR_SECRETS_ALONE
 #include "verify_vartime.h"
 #include "slots.h"
 #include "straus_vartime.h"
@@ -16,5 +18,5 @@
 #include "pippenger_vartime.h"
 #include "sum_operations.h"
 #include "key_table_vartime.h"
-#include "ladder.h"
+#endif
 /* clang-format on */

@@ -7,7 +7,7 @@
 enum { LADDER_COLUMN_VECTORS = 3 };
 
 /* row[i] holds what limb i of a factor adds to each column of its product with u: a limb of u times
- * 1, 2, 19 or 38, as in avx2_five_columns. That is below 2^31. */
+ * 1, 2, 19 or 38, as in avx2_columns. That is below 2^31. */
 typedef struct {
     lane_vector row[10][LADDER_COLUMN_VECTORS];
 } ladder_matrix;
@@ -46,7 +46,38 @@ EDB_INLINE lane_vector ladder_move(lane_vector a, lane_vector controls) {
 /* A copy of the product in the ladder's loop saves a tenth of its time. */
 EDB_INLINE void ladder_multiply(lanes *r, const lanes *a, const lanes *b) {
     EDB_ASSERT(a->is_operand && b->is_operand);
-    avx2_product(r->limb, a->limb, b->limb, false);
+    avx2_product(r->limb, a->limb, b->limb, AVX2_LADDER_PRODUCT);
+    EDB_LANES_RESULT(r, 1, false);
+}
+
+/* r = (AA, BB, CB, DA), from a state whose halves change places if `second` is all ones. Two limbs
+ * are mixed and moved in one vector, whose 32-bit words are limb i of x0 and z0, limb i + 1 of
+ * them, and the same of x1 and z1. */
+EDB_INLINE void ladder_first_products(lanes *r, const lanes *state, edb_word second) {
+    typedef uint32_t words __attribute__((vector_size(32)));
+    const lane_vector other_half = vector_broadcast(mask_to_64_bits(second) & 0x400000004);
+    const lane_vector abcd = other_half ^ (lane_vector)(words){0, 2, 1, 3, 4, 6, 5, 7};
+    const lane_vector abba = other_half ^ (lane_vector)(words){0, 2, 1, 3, 1, 3, 0, 2};
+    const words of_z = {0, ~0U, 0, ~0U, 0, ~0U, 0, ~0U};
+    lane_vector left[10];
+    lane_vector right[10];
+    EDB_ASSERT(state->magnitude == 1);
+    EDB_UNROLL
+    for (unsigned i = 0; i < 10; i += 2) {
+        /* The complement of z, plus these, is 2p - z. */
+        const uint32_t even = 2 * ((uint32_t)lanes_mask(0) - (i == 0 ? 18 : 0)) + 1;
+        const uint32_t odd = 2 * (uint32_t)lanes_mask(1) + 1;
+        const __m256 both =
+            _mm256_shuffle_ps((__m256)state->limb[i], (__m256)state->limb[i + 1], 0x88);
+        const words partners = (words)_mm256_shuffle_epi32((__m256i)both, 0xb1);
+        const words mixed =
+            ((words)both ^ of_z) + (words){0, even, 0, odd, 0, even, 0, odd} + partners;
+        left[i] = vector_choose((lane_vector)mixed, abcd);
+        right[i] = vector_choose((lane_vector)mixed, abba);
+        left[i + 1] = left[i] >> 32;
+        right[i + 1] = right[i] >> 32;
+    }
+    avx2_product(r->limb, left, right, AVX2_LADDER_PRODUCT);
     EDB_LANES_RESULT(r, 1, false);
 }
 
@@ -59,7 +90,8 @@ EDB_INLINE void ladder_second_factors(lanes *left, lanes *right, const lanes *pr
     const lane_vector scale = vector_barrier((lane_vector){0, 121666, 1, 0});
     lane_vector columns[LADDER_COLUMN_VECTORS];
     EDB_EACH_LIMB(n) {
-        const unsigned i = (n + 7) % 10; /* the order in which the product finished them */
+        const unsigned i =
+            (n + AVX2_SPLIT + 2) % 10; /* the order in which the product finished them */
         const lane_vector limb = products->limb[i];
         left->limb[i] = ladder_negate_odd(limb, i) + ladder_move(limb, partners);
         const lane_vector d = VECTOR_PERMUTE(left->limb[i], 3, 3, 3, 3);
@@ -103,19 +135,9 @@ EDB_INLINE void ladder_second_factors(lanes *left, lanes *right, const lanes *pr
  *   (A, B, C, D) (A, B, B, A) = (AA, BB, CB, DA)
  *   (AA, E, s, d) (BB, BB + 121666 E, s, u d) = (x0, z0, x1, z1) */
 LADDER_STEP_LINKAGE void ladder_step_lanes(lanes *state, const ladder_matrix *u, edb_word second) {
-    const lane_vector other_half = vector_broadcast(mask_to_64_bits(second) & 0x400000004);
-    const lane_vector abcd = other_half ^ vector_choice((lane_vector){0, 1, 2, 3});
-    const lane_vector abba = other_half ^ vector_choice((lane_vector){0, 1, 1, 0});
     lanes left;
     lanes right;
-    EDB_EACH_LIMB(i) {
-        const lane_vector mixed = ladder_mix(state->limb[i], i);
-        left.limb[i] = vector_choose(mixed, abcd);
-        right.limb[i] = vector_choose(mixed, abba);
-    }
-    EDB_LANES_RESULT(&left, 3, true);
-    EDB_LANES_RESULT(&right, 3, true);
-    ladder_multiply(state, &left, &right);
+    ladder_first_products(state, state, second);
     ladder_second_factors(&left, &right, state, u);
     ladder_multiply(state, &left, &right);
 }

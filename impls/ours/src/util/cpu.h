@@ -10,7 +10,7 @@ enum {
     EDB_CPU_PROBED = 1 << 0,
     EDB_CPU_BMI2 = 1 << 1,
     EDB_CPU_ADX = 1 << 2,
-    EDB_CPU_AVX2 = 1 << 3, /* with BMI1 and BMI2, and a system that saves the registers */
+    EDB_CPU_AVX2 = 1 << 3, /* with FMA, BMI1 and BMI2, and a system that saves the registers */
     EDB_CPU_IFMA = 1 << 4, /* with those, and AVX-512 F and VL */
 };
 

@@ -33,7 +33,8 @@ class Answer(NamedTuple):
 
 def counting(build):
     names = ("fill_slots", "sum_terms", "claim_holds")
-    wraps = [f"-Wl,--wrap=edb_{build.backend}_{name}_vartime" for name in names]
+    summing = "fma" if build.backend == "avx2" else build.backend
+    wraps = [f"-Wl,--wrap=edb_{summing}_{name}_vartime" for name in names]
     return build._replace(flags=(*build.flags, *wraps))
 
 

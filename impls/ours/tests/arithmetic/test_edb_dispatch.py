@@ -25,6 +25,7 @@ MODELS = [
     ("x86_64", "Haswell,-xsave", "portable64"),  # the system does not save the registers
     ("x86_64", "Broadwell", "avx2"),
     ("x86_64", "Broadwell,-avx2", "adx"),
+    ("x86_64", "Broadwell,-fma", "adx"),
     ("x86_64", "Broadwell,-xsave", "adx"),
     ("i386", "pentium2", "portable32"),
     ("i386", "SandyBridge", "portable32"),
@@ -71,6 +72,12 @@ def test_each_processor_gets_code_that_it_can_run(edb_server, machine, model, ba
 
 
 @pytest.mark.extended
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_fast_math_changes_no_result(edb_server, compiler):
+    assert_every_operation(edb_server("api", Build("fast", "avx2", compiler, ("-Ofast",))))
+
+
+@pytest.mark.extended
 def test_the_32_bit_build_on_this_processor(edb_server, tmp_path):
     """The only run of its AVX-512 code, which QEMU lacks."""
     with contextlib.closing(Server(program_for(edb_server, "i386"))) as api:
@@ -88,7 +95,7 @@ def vector_blocks(program, log, *request):
     """The addresses of the blocks of avx2 code that a request runs through, in order."""
     with emulated("i386", "Haswell", "-d", "exec,nochain", "-D", log, program) as api:
         api(*request)
-    return re.findall(r"\[\w+/(\w+)/.*\] \w*(?:avx2|ladder)_", log.read_text())
+    return re.findall(r"\[\w+/(\w+)/.*\] \w*(?:avx2|fma|ladder)_", log.read_text())
 
 
 @pytest.mark.extended

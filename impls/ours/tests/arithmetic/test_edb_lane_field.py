@@ -17,7 +17,7 @@ from edb_strategies import element, examples, integers, rngs
 # Which of (a, b, a third) is the result, the left operand and the right operand.
 ALIASINGS = [(2, 0, 1), (0, 0, 1), (1, 0, 1)]
 WITH_ITSELF = [(2, 0, 0), (0, 0, 0)]
-TWINS = {"avx2": "portable32", "ifma": "portable64"}
+TWINS = {"avx2": "portable32", "fma": "portable64", "ifma": "portable64"}
 READY = (1, 2, 3)
 
 
@@ -75,6 +75,23 @@ def test_the_portable_twin_agrees_on_the_same_limbs(edb_server, lanes, rng):
         assert lanes("multiply_inline", *raw, ALIASINGS[0]) == [products]
         for name, twins_name in (("square_inline", "square"), ("canonicalize", "inspect")):
             assert lanes(name, raw[0])[0] == [to_int(twin(twins_name, x)[0]) for x, _ in pairs]
+
+
+@pytest.mark.parametrize("rounding", range(4), ids=["nearest", "down", "up", "to-zero"])
+def test_products_in_every_rounding_mode(lanes, rounding):
+    """Subnormal numbers are flushed, and every exception but "inexact" traps."""
+    rng = random.Random(rounding)
+    flush, inexact_masked = 0x8040, 0x1000
+    [before] = lanes.server("set_mxcsr", to_bytes(rounding << 13 | flush | inexact_masked)[:4])
+    try:
+        for _ in range(60):
+            operands = [lanes.draw(rng, 3, operand=True) for _ in range(2)]
+            assert_binary(lanes, "multiply_inline", operator.mul, operands, ALIASINGS[0])
+            values, raw = operands[0]
+            assert lanes("square_inline", raw)[0] == [value**2 % P for value in values]
+    finally:
+        [after] = lanes.server("set_mxcsr", before)
+    assert to_int(after) >> 13 & 3 == rounding
 
 
 def assert_canonical(lanes, values, raw):

@@ -17,11 +17,12 @@ LIBRARY = TESTS.parent
 
 BACKENDS = ["portable32", "portable64", "adx"]
 LANE_BACKENDS = ["avx2", "ifma"]
+SERVE_FMA = "-DSERVE_FMA"  # the lanes server then has the field that avx2 takes for public data
 VARIANTS = ["fast", "comb", "no-precomp", "tiny", "overoptimized"]
 WARNINGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
-AVX2_FLAGS = {"avx2", "bmi1", "bmi2"}
+AVX2_FLAGS = {"avx2", "fma", "bmi1", "bmi2"}
 IFMA_FLAGS = AVX2_FLAGS | {"avx512f", "avx512vl", "avx512ifma"}
 
 # Names the folder of compiled files that the processes of a test run share.
@@ -116,7 +117,8 @@ class Build(NamedTuple):
     def link(self, program, folder, library=LIBRARY):
         """Build `program`_server.c, and return the executable."""
         # These two include a back end's source, to reach its static functions.
-        replaced = {"arithmetic": ("backend",), "lanes": (f"backend_{self.backend}.c",)}
+        served = "fma" if SERVE_FMA in self.flags else self.backend
+        replaced = {"arithmetic": ("backend",), "lanes": (f"backend_{served}.c",)}
         objects = self.objects(folder, library, replaced.get(program, ()))
         main = self.compile(f"tests/{program}_server.c", folder, library)
         run(*self.command(library), main, *objects, "-o", folder / program)

@@ -67,6 +67,7 @@ BACKENDS = (
     Backend("umaal-paired", "field/umaal.h", "umaal", RADIX_32, 4, CORTEX_M33, Arm32),
     Backend("aarch64", "field/aarch64.h", "aarch64", RADIX_64, 8, AARCH64, AArch64),
     Backend("avx2", "lanes/field_avx2.h", "avx2", RADIX_25_5, 8, AVX2),
+    Backend("fma", "lanes/field_fma.h", "fma", RADIX_51, 8, (*AVX2, "-mfma")),
     Backend("ifma", "lanes/field_ifma.h", "ifma", RADIX_51, 8, IFMA),
 )
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .assembly import Processor, call_function, run_inline
 from .constraints import check as check_constraints
+from .doubles import Doubles
 from .errors import UnsupportedError
 from .ir import BINARY, CASTS, Function, Instruction, Module, Operand, Reader, Type
 from .memory import Memory, Pointer, Region, number, pointer, scalar
@@ -26,6 +27,7 @@ class Interpreter:
         self.processor = processor
         self.words = Words()
         self.memory = Memory(self.words)
+        self.doubles = Doubles(self.words)
         self.compared_addresses = False  # of two objects
         self._globals: dict[str, Pointer] = {}
 
@@ -34,6 +36,9 @@ class Interpreter:
             return self._run(function, arguments)
         if name.startswith("@llvm.x86."):
             return x86_intrinsic(self.words, name, list(arguments))
+        if name == "@llvm.fma.v4f64":
+            lanes = (lanes_of(self.words, argument, 64) for argument in arguments)
+            return Vector(64, tuple(map(self.doubles.multiply_add, *lanes)))
         if name.startswith(("@llvm.memcpy.", "@llvm.memmove.")) or name == "@memcpy":
             to, source, size = arguments[:3]
             self.memory.copy(pointer(to), pointer(source), known(size, "a length"))
@@ -173,6 +178,10 @@ class Interpreter:
             return words.compare(step.words[0], x[0], x[1], bits)
         if opcode == "select":
             return words.select(words.unsigned(x[0], 1), x[1], x[2])
+        if opcode == "fsub" and bits == 64:
+            return self.doubles.subtract(x[0], x[1])
+        if opcode == "fsub":
+            raise UnsupportedError(f"single precision in {step.place}")
         if opcode in CASTS:
             read = words.signed if opcode == "sext" else words.unsigned
             return words.binary(

@@ -1,4 +1,6 @@
-"""Reads the part of LLVM's textual IR that clang's front end writes for integer C."""
+"""Reads the part of LLVM's textual IR that clang's front end writes for C.
+
+A floating-point type is read as the integer that holds its bits."""
 
 from __future__ import annotations
 
@@ -13,7 +15,7 @@ CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
 CONSTANT_WORDS = {"true", "false", "null", "undef", "poison", "zeroinitializer", "splat"}
 CONSTANT_WORDS |= {"getelementptr", "bitcast", "asm"}
 BINARY = {"add", "sub", "mul", "shl", "lshr", "ashr", "and", "or", "xor"}
-BINARY |= {"udiv", "urem", "sdiv", "srem"}
+BINARY |= {"udiv", "urem", "sdiv", "srem", "fsub"}
 CASTS = {"zext", "sext", "trunc", "bitcast"}
 LISTS = {"store", "getelementptr", "select", "br", "ret", "extractelement", "insertelement"}
 LISTS |= {"shufflevector", "load", "alloca", "extractvalue", "insertvalue", "unreachable"}
@@ -151,6 +153,7 @@ class Reader:
             return self._pointer()
         if token[0] == "%":
             return Reader(self.module, self.module.structs[token]).type()
+        token = {"float": "i32", "double": "i64"}.get(token, token)
         if re.fullmatch(r"i\d+", token):
             size = (int(token[1:]) + 7) // 8
             return Type("int", size, size, int(token[1:]))

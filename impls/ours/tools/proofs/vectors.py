@@ -59,6 +59,9 @@ def shuffle_bytes(words: Words, x: object, controls: object) -> Vector:
 def x86_intrinsic(words: Words, name: str, arguments: list[object]) -> Vector:
     if found := re.search(r"\.vpmadd52([lh])\.", name):
         return multiply_add_52(words, found[1] == "h", *arguments)
+    if name.endswith(".avx2.permd"):
+        lanes, picks = (lanes_of(words, argument, 32) for argument in arguments)
+        return Vector(32, tuple(lanes[known(pick, "a permutation") % 8] for pick in picks))
     if name.endswith(".avx2.pshuf.b"):
         return shuffle_bytes(words, *arguments)
     if found := re.search(r"\.ps(ll|rl)([iv])\.([dq])\b", name):

@@ -23,6 +23,8 @@ def source(backend: Backend) -> str:
         void ladder_mix_limbs(lanes *r, const lanes *a) {{
             EDB_EACH_LIMB(i) {{ r->limb[i] = ladder_mix(a->limb[i], i); }}
         }}
+        void ladder_first_kept(lanes *r, const lanes *a) {{ ladder_first_products(r, a, 0); }}
+        void ladder_first_swapped(lanes *r, const lanes *a) {{ ladder_first_products(r, a, -1); }}
         void ladder_prepare_and_second_factors(lanes *left, lanes *right, const lanes *products,
                                                const uint8_t u[32]) {{
             lanes everywhere;
@@ -32,6 +34,16 @@ def source(backend: Backend) -> str:
             ladder_second_factors(left, right, products, &matrix);
         }}
     """
+
+
+def first_products(state: Lanes) -> list[Lanes]:
+    x0, z0, x1, z1 = state
+    a, b, c, d = x0 + z0, x0 - z0, x1 + z1, x1 - z1
+    return [(a * a, b * b, c * b, d * a)]
+
+
+def first_products_swapped(state: Lanes) -> list[Lanes]:
+    return first_products([*state[2:], *state[:2]])
 
 
 def second_factors(products: Lanes, u: Lanes) -> list[Lanes]:
@@ -46,6 +58,8 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
     left, right = (lane_contract.operand_at(backend, machine, at[m]) for m in (3, 1))
     u = replace(RESIDUE_255, top_bit_ignored=True)
     yield lane_contract.mixing("ladder_mix_limbs", left, at[1])
+    for name, expected in (("kept", first_products), ("swapped", first_products_swapped)):
+        yield Claim(f"ladder_first_{name}", (at[1],), (at[1],), expected, across_lanes=True)
     yield Claim("ladder_multiply", (at[1],), (operand, operand), lambda a, b: [a * b])
     yield Claim(
         "ladder_prepare_and_second_factors",

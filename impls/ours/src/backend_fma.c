@@ -1,0 +1,15 @@
+/* The curve over four lanes of floating point: what the avx2 back end does with public data. */
+#include "backend.h"
+
+#if EDB_WITH_AVX2
+#include "lanes/field_fma.h"
+#include "lanes/outside.h"
+
+#undef EDB_INSTANCE
+#define EDB_INSTANCE fma
+#include "lanes/names.h"
+EDB_TARGET_BEGIN("avx2,fma")
+#include "lanes/lanes.h"
+EDB_TARGET_END
+#include "lanes/unnames.h"
+#endif
