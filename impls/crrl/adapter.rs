@@ -13,7 +13,11 @@ impl Library for Peer {
     type PublicKey = PublicKey;
 
     fn backend() -> &'static CStr {
-        c"gf255_m64"
+        if cfg!(target_feature = "avx2") && !cfg!(target_feature = "avx512f") {
+            c"avx2,gf255_m64"
+        } else {
+            c"gf255_m64"
+        }
     }
 
     fn derive_public_key(seed: &Bytes32) -> Bytes32 {

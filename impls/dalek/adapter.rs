@@ -13,9 +13,9 @@ struct Peer;
 impl Library for Peer {
     type PublicKey = VerifyingKey;
 
-    /// curve25519-dalek chooses by the same target features, and does not say what it chose.
+    /// curve25519-dalek chooses by the same settings, and does not say what it chose.
     fn backend() -> &'static CStr {
-        if cfg!(not(all(target_arch = "x86_64", target_feature = "avx2"))) {
+        if cfg!(curve25519_dalek_backend = "serial") || !cfg!(target_feature = "avx2") {
             c"serial"
         } else if cfg!(all(
             target_feature = "avx512ifma",

@@ -24,7 +24,7 @@ impl Library for Peer {
     type PublicKey = VerificationKey;
 
     fn backend() -> &'static CStr {
-        if cfg!(all(target_arch = "x86_64", target_feature = "avx2")) {
+        if cfg!(target_feature = "avx2") && !cfg!(curve25519_backend = "serial") {
             c"avx2"
         } else {
             c"serial"

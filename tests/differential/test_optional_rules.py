@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edbench_differential.oracle import curve
+from edbench_differential.fuzz.crafting import crafted, known
+from edbench_differential.oracle import curve, model
 from edbench_differential.oracle.edge_cases import craft, edge_cases
 from edbench_differential.oracle.inference import all_rules, infer_rules
 from edbench_differential.oracle.judge import rules_as_toml
@@ -15,6 +16,8 @@ from folders import edbench, model_folder
 SMALL = [encoded.hex() for point in curve.torsion() for encoded in curve.encodings(point)]
 PRIME_ORDER = "if torsion(key) != IDENTITY or key == IDENTITY: return False"
 STRICT = NAMED_RULES["edb25519"].model_copy(update={"mixed_order_a": "reject"})
+NEGATED = NAMED_RULES["libsodium"].model_copy(update={"challenge": "negated"})
+PRIME_KEYS = NAMED_RULES["libsodium"].model_copy(update={"mixed_order_a": "reject"})
 lists = st.lists(st.sampled_from(SMALL), max_size=4, unique=True).map(tuple)
 verdicts = st.sampled_from(["accept", "reject"])
 
@@ -41,6 +44,26 @@ def test_any_rules_are_inferred_and_can_be_declared(plain, mixed_a, mixed_r, a, 
 def test_a_strict_verifier_passes_and_is_told_what_to_declare(tmp_path, change, advice):
     done = edbench("check", "--quick", "--impl", model_folder(tmp_path, change))
     assert (done.returncode, advice in done.stderr) == (0, True), done.stdout + done.stderr
+
+
+@settings(max_examples=60, derandomize=True)
+@given(st.integers(0, 7), st.integers(0, 7), st.binary(max_size=4))
+def test_a_negated_challenge_is_judged_by_its_own_equation(a_torsion, r_torsion, message):
+    step = crafted("", known(5, a_torsion), known(7, r_torsion), message)
+    key, signature, _ = step.item
+    k = model.challenge(signature[:32], key, message)
+    total = curve.add(
+        curve.multiply_base(curve.to_int(signature[32:])),
+        curve.multiply(curve.L - k, curve.decode(key)),
+    )
+    holds = curve.encode(total) == signature[:32]
+    assert model.verify(step.item, NEGATED) == step.analyses[0].accepted_by(NEGATED) == holds
+
+
+@pytest.mark.parametrize("rules", [NEGATED, PRIME_KEYS], ids=["negated", "subgroup"])
+def test_a_negated_challenge_is_told_from_a_subgroup_check(rules):
+    fit = infer_rules([(case.analysis, case.analysis.accepted_by(rules)) for case in edge_cases()])
+    assert fit == (rules, True)
 
 
 def test_a_subgroup_check_that_misses_order_2_fits_no_rules(tmp_path):

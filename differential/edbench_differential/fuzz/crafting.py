@@ -51,18 +51,19 @@ def crafted(what: str, key: Known, nonce: Known, message: bytes, s: int | None =
     k = model.challenge(nonce.encoded, key.encoded, message)
     fitting = (nonce.scalar + k * key.scalar) % L
     s = fitting if s is None else s
+    residue = (nonce.torsion + k * key.torsion) % 8 if s % L == fitting else None
     found = {
         Reason.S_RANGE: s >= L,
         Reason.NONCANONICAL_A: not curve.is_canonical(key.encoded),
         Reason.NONCANONICAL_R: not curve.is_canonical(nonce.encoded),
         Reason.SMALL_ORDER_A: key.scalar == 0,
         Reason.SMALL_ORDER_R: nonce.scalar == 0,
-        Reason.COFACTOR: s % L == fitting and (nonce.torsion + k * key.torsion) % 8 != 0,
+        Reason.COFACTOR: bool(residue),
         Reason.EQUATION: s % L != fitting,
     }
     flaws = tuple(reason for reason, present in found.items() if present)
     a, r = (each.encoded if each.torsion or not each.scalar else b"" for each in (key, nonce))
-    analysis = Analysis(s, flaws, a, r)
+    analysis = Analysis(s, flaws, a, r, residue=residue)
     item = SignedMessage(key.encoded, nonce.encoded + to_bytes(s), message)
 
     def remake(other: bytes) -> SignedMessage:

@@ -94,6 +94,9 @@ def _mixed_orders() -> Iterator[Case]:
             f"torsion residue, A + {a_torsion}T and R + {r_torsion}T",
             craft(_SECRET, _NONCE, a_torsion=a_torsion, r_torsion=r_torsion, cofactorless=False),
         )
+    # With parts of order 2, the residue is 0 or else [L]A, which a negated challenge takes away.
+    negated = craft(_SECRET, _NONCE, a_torsion=4, cofactorless=False)
+    yield Case("torsion residue that a negated challenge cancels", negated)
 
 
 def _signed_with_r(r: bytes) -> SignedMessage:

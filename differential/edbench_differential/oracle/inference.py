@@ -40,6 +40,8 @@ def _extended(verdicts: Verdicts) -> Iterator[Rules]:
         lists = {f"refused_{point}": _refusals(rules, verdicts, point) for point in _SMALL}
         if any(lists.values()):
             yield rules.model_copy(update=lists)
+    for plain in all_rules():
+        yield plain.model_copy(update={"challenge": "negated"})
 
 
 class Fit(NamedTuple):

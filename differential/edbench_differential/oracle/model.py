@@ -104,6 +104,7 @@ class Reason(Enum):
     MIXED_ORDER_A = "mixed-order-a"
     MIXED_ORDER_R = "mixed-order-r"
     COFACTOR = "cofactor"
+    NEGATED = "negated-challenge"
     EQUATION = "equation"
 
     @property
@@ -124,6 +125,7 @@ _REASON_TEXTS = {
     Reason.MIXED_ORDER_A: "the key has a part of small order",
     Reason.MIXED_ORDER_R: "R has a part of small order",
     Reason.COFACTOR: "only the cofactored equation holds",
+    Reason.NEGATED: "negating the challenge modulo L leaves a part of small order",
     Reason.EQUATION: "the equation does not hold",
 }
 
@@ -136,6 +138,18 @@ def _has_mixed_order(encoded: bytes) -> bool:
     return not curve.is_identity(curve.multiply(L, point))
 
 
+def _torsion_index(point: curve.Point) -> int:
+    differences = (curve.add(point, curve.negate(each)) for each in curve.torsion())
+    return list(map(curve.is_identity, differences)).index(True)
+
+
+@lru_cache(maxsize=8192)
+def _times_order(encoded: bytes) -> int:
+    """[L]A, as a multiple of T."""
+    point = curve.decode(encoded) if encoded else None
+    return _torsion_index(curve.multiply(L, point)) if point else 0
+
+
 @dataclass(frozen=True, slots=True)
 class Analysis:
     """All that any rules ask about a signed message, so that the arithmetic is done once."""
@@ -146,6 +160,8 @@ class Analysis:
     a: bytes = b""
     r: bytes = b""
     misfit: str = ""  # what has the wrong length, in words
+    # R + [k]A - [S]B as a multiple of T, of order 8. None if it is no such multiple, or if k is 0.
+    residue: int | None = 0
 
     def objections(self, rules: Rules) -> tuple[Reason, ...]:
         """The rules that reject it. With exactly one, that rule alone decides the case."""
@@ -161,6 +177,12 @@ class Analysis:
         }
         found = [flaw for flaw in self.flaws if not tolerated.get(flaw)]
         # Each takes a multiplication, which few rules need.
+        is_negated = (rules.equation, rules.challenge) == ("cofactorless", "negated")
+        if is_negated and self.residue is not None:
+            if self.residue == _times_order(self.a):  # [L - k]A is [L]A - [k]A
+                found = [flaw for flaw in found if flaw is not Reason.COFACTOR]
+            elif Reason.COFACTOR not in found:
+                found.append(Reason.NEGATED)
         if rules.mixed_order_a == "reject" and _has_mixed_order(self.a):
             found.append(Reason.MIXED_ORDER_A)
         if rules.mixed_order_r == "reject" and _has_mixed_order(self.r):
@@ -210,12 +232,17 @@ def _analyse(encoded_a: bytes, encoded_r: bytes, s: int, k: int) -> Analysis:
         Reason.SMALL_ORDER_A: a is not None and curve.has_small_order(a),
         Reason.SMALL_ORDER_R: r is not None and curve.has_small_order(r),
     }
+    index = None
     if a is not None and r is not None:
         residue = curve.add(curve.add(r, curve.multiply(k, a)), curve.multiply_base(-s))
-        if not curve.is_identity(residue):
-            found[Reason.COFACTOR if curve.has_small_order(residue) else Reason.EQUATION] = True
+        if curve.is_identity(residue):
+            index = 0
+        elif curve.has_small_order(residue):
+            index, found[Reason.COFACTOR] = _torsion_index(residue), True
+        else:
+            found[Reason.EQUATION] = True
     flaws = tuple(reason for reason, present in found.items() if present)
-    return Analysis(s, flaws, encoded_a, encoded_r)
+    return Analysis(s, flaws, encoded_a, encoded_r, residue=index if k else None)
 
 
 def verify(item: SignedMessage, rules: Rules) -> bool:

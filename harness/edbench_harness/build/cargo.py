@@ -37,6 +37,7 @@ class Crate:
     rustflags: tuple[str, ...]
     rustc: str
     target_dir: Path
+    build_options: tuple[str, ...] = ()
 
     def cargo(self, *arguments: str) -> str:
         # Set here, since these outrank any flags in the user's environment or configuration.
@@ -106,7 +107,9 @@ def open_crate(impl: Implementation) -> Crate:
     cpu = run_client("rustc", [rustc, "--print=cfg", rustflags[0]], folder)
     # Nor can it tell two checkouts' path dependencies apart, so only our copies share.
     owner = str(folder) if folder == impl.folder else None
-    return Crate(folder, rustflags, version, cache_folder("cargo", "target", cpu, owner))
+    target_dir = cache_folder("cargo", "target", cpu, owner, rustflags)
+    options = ("--ignore-rust-version",) if impl.manifest.cargo.ignore_rust_version else ()
+    return Crate(folder, rustflags, version, target_dir, options)
 
 
 def _static_libraries(messages: str) -> list[Path]:
@@ -123,7 +126,8 @@ def _build(crate: Crate) -> list[Path]:
     jobs, messages = f"--jobs={usable_cores()}", "--message-format=json-render-diagnostics"
     # Or an older copy of a crate would pass for the one that was built last.
     which = ("--", f"-Cmetadata={crate.folder.name}")
-    said = crate.cargo("rustc", "--release", "--locked", "--lib", jobs, messages, *which)
+    options = ("--release", "--locked", "--lib", *crate.build_options)
+    said = crate.cargo("rustc", *options, jobs, messages, *which)
     if not (libraries := _static_libraries(said)):
         raise EdbenchError('its Cargo.toml needs crate-type = ["staticlib"] under [lib]')
     return libraries
@@ -166,7 +170,7 @@ def library_from_crate(impl: Implementation, target: Target, progress: Progress)
     name = impl.manifest.name
     try:
         crate = open_crate(impl)
-        progress.stage(f"Building {name} with {crate.rustc}", 1)
+        progress.stage(f"Building {impl.source_name} with {crate.rustc}", 1)
         with locked(lock_file(crate.target_dir)):
             entry = _keep(name, _build_by_content(crate))
         description = _describe(crate)

@@ -94,7 +94,9 @@ def _supercop_defines(name: str) -> list[str]:
     return defines
 
 
-def _library_flag(name: str, folder: Path) -> str:
+def _library_flag(name: str, folder: Path, fetched: Fetched | None) -> str:
+    if name.startswith(_SOURCE_PREFIX):
+        return str(_expand((name,), folder, fetched)[0])
     if not is_library_file(name) or name.startswith(":"):
         return f"-l{name}"
     if not (folder / name).is_file():
@@ -127,7 +129,7 @@ def make_recipe(impl: Implementation, fetched: Fetched | None, toolchain: Toolch
     search = [(root / "usr", tail) for root in sysroots for tail in (multiarch, "")]
     includes += [usr / "include" / tail for usr, tail in search]
     packages = query_packages(manifest.pkg_config, toolchain)
-    libraries = [_library_flag(name, impl.folder) for name in settings.libraries]
+    libraries = [_library_flag(name, impl.folder, fetched) for name in settings.libraries]
     cflags = (
         *settings.cflags,
         *(f"-D{define}" for define in defines),
@@ -185,6 +187,7 @@ def make_recipe(impl: Implementation, fetched: Fetched | None, toolchain: Toolch
             source=f"{manifest.version}, {origin}" if manifest.version else origin,
             pinned=fetched is None or fetched.pinned or (prebuilt and not fetched.built_with),
             sha512="edb25519" if uses_ours else "own",
+            cpu_flags=list(impl.cpu_flags),
         ),
         prebuilt=prebuilt,
     )

@@ -21,6 +21,7 @@ MANIFEST_NAME = "impl.toml"
 SOURCE_SUFFIXES = (".c", ".s", ".S", ".cc", ".cpp")
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._+-]*$", max_length=64)]
+RustFlag = Annotated[str, StringConstraints(pattern=r"^[^\x00\x1f]+$")]
 if TYPE_CHECKING:  # a type checker cannot read a Literal from a table
     Capability = str
 else:
@@ -59,11 +60,18 @@ class Build(BuildSettings):
 class Backend(Record):
     """A code path that `leak` or NAME@BACKEND forces. The runner must announce it by its name."""
 
-    defines: tuple[str, ...] = Field(min_length=1)
+    defines: tuple[str, ...] = ()
+    rustflags: tuple[RustFlag, ...] = ()  # with these it is another crate, forced only by name
     architectures: tuple[str, ...] | None = None
     except_on: tuple[str, ...] = ()  # where it can be forced by name, but `leak` and `fuzz` skip it
     cpu_flags: tuple[str, ...] = ()  # as /proc/cpuinfo spells them
     variants: tuple[Name, ...] | None = None  # those that have it, if not all do
+
+    @model_validator(mode="after")
+    def _something_forces_it(self) -> "Backend":
+        if not (self.defines or self.rustflags):
+            raise ValueError("it needs the defines or the rustflags that force it")
+        return self
 
 
 class Variant(BuildSettings):
@@ -112,7 +120,8 @@ class FromSource(Record):
 class Cargo(Record):
     """The folder is a Rust crate, whose static library defines the adapter's calls."""
 
-    rustflags: tuple[Annotated[str, StringConstraints(pattern=r"^[^\x00\x1f]+$")], ...] = ()
+    rustflags: tuple[RustFlag, ...] = ()
+    ignore_rust_version: bool = False  # for a crate that asks for a newer Rust than it needs
 
 
 Command = Annotated[
@@ -120,7 +129,7 @@ Command = Annotated[
 ]
 _COMPILED_ONLY = (
     *("api", "sha512", "pkg_config", "source", "fallback", "from_source", "cargo"),
-    *("build", "variants", "backends"),
+    *("build", "variants", "backends", "cpu_flags"),
 )
 
 
@@ -139,6 +148,7 @@ class Manifest(Record):
     default_on: tuple[str, ...] = ()  # targets whose default set holds it even so
     api: Literal["detached", "supercop"] = "detached"
     architectures: tuple[str, ...] | None = None
+    cpu_flags: tuple[str, ...] = ()  # without which it cannot run at all
     operations: tuple[BasicOperation, ...] = Field(BASIC_OPERATIONS, min_length=1)
     capabilities: tuple[Capability, ...] = ()
     deterministic: bool = True
@@ -183,6 +193,8 @@ class Manifest(Record):
     def _has_one_origin(self) -> "Manifest":
         if self.cargo and (self.source or self.from_source):
             raise ValueError("cargo: Cargo.toml names its packages, so drop source and from_source")
+        if not self.cargo and any(backend.rustflags for backend in self.backends.values()):
+            raise ValueError("backends: rustflags are for a crate, and there is no [cargo]")
         if self.fallback and not self.source:
             raise ValueError("fallback: it stands in for a [source], and there is none")
         return self
@@ -264,9 +276,15 @@ class Implementation:
         return self.variant is not None and self.variant.source is not None
 
     @property
+    def cpu_flags(self) -> tuple[str, ...]:
+        forced = self.manifest.backends[self.forced].cpu_flags if self.forced else ()
+        return tuple(dict.fromkeys(self.manifest.cpu_flags + forced))
+
+    @property
     def source_name(self) -> str:
         """What --source and messages call its package."""
-        return self.name if self.has_own_source else self.manifest.name
+        is_built_apart = self.forced and self.manifest.backends[self.forced].rustflags
+        return self.name if self.has_own_source or is_built_apart else self.manifest.name
 
     @property
     def source_key(self) -> tuple[Path, str]:
@@ -288,7 +306,9 @@ class Implementation:
         build = self.manifest.build
         build = build.model_copy(update={"defines": build.defines + backend.defines})
         forced = replace(self, name=f"{self.name}@{name}", forced=name)
-        return forced.with_keys({"build": build, "backends": {name: backend}})
+        if cargo := self.manifest.cargo:
+            cargo = cargo.model_copy(update={"rustflags": cargo.rustflags + backend.rustflags})
+        return forced.with_keys({"build": build, "cargo": cargo, "backends": {name: backend}})
 
     def at_version(self, version: str) -> "Implementation":
         """With what the manifest declares of that version of the library."""

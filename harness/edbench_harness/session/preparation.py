@@ -16,7 +16,7 @@ from edbench_harness.build.toolchain import Toolchain, compiler_packages, find_t
 from edbench_harness.catalog import Choice
 from edbench_harness.catalog.manifest import Implementation
 from edbench_harness.results import Entry, Results
-from edbench_harness.session.backends import require_backend, require_cpu_flags
+from edbench_harness.session.backends import lacking_cpu_flags, require_backend, require_cpu_flags
 from edbench_harness.session.own_runner import command_subject
 from edbench_harness.session.selection import Selection
 from edbench_harness.session.session import Cause, Session
@@ -48,12 +48,16 @@ def recipe_for(impl: Implementation, sources: Sources, toolchain: Toolchain) -> 
 
 
 def _require_cpu(impl: Implementation, site: Site) -> None:
-    """A forced back end would crash on a CPU that lacks it, and so seem to be wrong."""
-    if impl.forced and impl.supports(site.target.known_as):
-        needed = impl.manifest.backends[impl.forced].cpu_flags
-        if needed and (site.emulated or isinstance(site, Remote)):
-            raise NotApplicableError("a back end with cpu_flags is forced only on this CPU")
-        require_cpu_flags(needed)
+    """Code would crash on a CPU that lacks its instructions, and so seem to be wrong."""
+    if impl.cpu_flags and impl.supports(site.target.known_as):
+        if site.emulated or isinstance(site, Remote):
+            raise NotApplicableError("code with cpu_flags runs only on this machine's own CPU")
+        require_cpu_flags(impl.cpu_flags)
+
+
+def _runnable(choices: Sequence[Choice]) -> list[Choice]:
+    """Those that are worth fetching. A crate for another CPU would not even build."""
+    return [each for each in choices if not lacking_cpu_flags(each.implementation.cpu_flags)]
 
 
 def _greet(subject: Subject) -> None:
@@ -254,7 +258,8 @@ def _fill(session: Session, selection: Selection, progress: Progress) -> None:
 
     labels = _labels(resolved.choices)
     targets = list(dict.fromkeys(site.target for site, _ in builds))
-    sources = fetch_sources(resolved.choices, targets, selection.source_overrides, progress)
+    runnable = _runnable(resolved.choices)
+    sources = fetch_sources(runnable, targets, selection.source_overrides, progress)
     for site, toolchain in builds:
         impls = {
             label: choice.implementation
@@ -306,10 +311,16 @@ def prefetch(selection: Selection, progress: Progress) -> dict[str, str | Edbenc
     """Fill the cache. For each source, what was fetched or why it was not."""
     resolved = catalog.resolve(selection.impls, archs=selection.arch_names)
     targets = list(choose_targets(selection.archs))
-    sources = fetch_sources(resolved.choices, targets, selection.source_overrides, progress)
+    runnable = _runnable(resolved.choices)
+    sources = fetch_sources(runnable, targets, selection.source_overrides, progress)
     outcomes: dict[str, str | EdbenchError] = {
         word: EdbenchError(problem) for word, problem in resolved.problems.items()
     }
+    for impl in (choice.implementation for choice in resolved.choices if choice.by_name):
+        try:
+            require_cpu_flags(impl.cpu_flags)
+        except EdbenchError as error:
+            outcomes[impl.name] = error
     for ((_, source_name), arch), got in sources.items():
         if not isinstance(got, NotApplicableError):
             name = f"{source_name} on {arch}" if len(targets) > 1 else source_name

@@ -35,7 +35,7 @@ def backends_of(subject: Subject) -> list[str]:
         name
         for name, backend in subject.implementation.manifest.backends.items()
         if backend.architectures is None or subject.target.known_as in backend.architectures
-        if subject.target.known_as not in backend.except_on
+        if subject.target.known_as not in backend.except_on and not backend.rustflags
     ]
 
 

@@ -23,6 +23,8 @@ class Rules(Record):
     mixed_order_r: Verdict = "accept"
     refused_a: tuple[Encoding, ...] = ()  # of small order, and rejected though the others are not
     refused_r: tuple[Encoding, ...] = ()
+    # With "negated", a cofactorless verifier adds [-k mod L]A where RFC 8032 subtracts [k]A.
+    challenge: Literal["subtracted", "negated"] = "subtracted"
 
     @property
     def optional_keys(self) -> dict[str, object]:

@@ -33,6 +33,13 @@ pub trait Library {
     fn verify_batch(_: &[Item]) -> bool {
         unimplemented!("batch")
     }
+    /// In place of `verify_batch`, for a library that gives each signature its own verdict.
+    fn verify_each(items: &[Item], valid: &mut [bool]) {
+        let accepted = Self::verify_batch(items);
+        for (item, verdict) in items.iter().zip(valid) {
+            *verdict = accepted || verify(item.public_key, item.signature, item.message());
+        }
+    }
     fn supports(_: &Domain) -> bool {
         false
     }
@@ -155,15 +162,15 @@ unsafe extern "C" fn edbench_verify_batch(
     _scratch: *mut u8,
     _scratch_len: usize,
 ) -> c_int {
-    let items = unsafe { slice(items, count) };
-    let accepted = Peer::verify_batch(items);
-    let mut all = true;
-    for (index, item) in items.iter().enumerate() {
-        let verdict = accepted || verify(item.public_key, item.signature, item.message());
-        unsafe { valid.add(index).write(verdict.into()) };
-        all &= verdict;
-    }
-    status(all)
+    let valid: &mut [bool] = match count {
+        0 => &mut [],
+        _ => unsafe {
+            valid.write_bytes(0, count); // any other byte is not a bool
+            std::slice::from_raw_parts_mut(valid.cast(), count)
+        },
+    };
+    Peer::verify_each(unsafe { slice(items, count) }, valid);
+    status(!valid.contains(&false))
 }
 
 #[unsafe(no_mangle)]

@@ -1,0 +1,93 @@
+/* Every call has eight lanes, and skips those whose pointers are null. A single operation takes
+ * the first lane, and so costs as much as eight. */
+#include <string.h>
+
+#include "edbench_adapter.h"
+
+enum { LANES = 8 };
+
+/* Its headers are in another package. Each call returns four bits for each lane, 0 for success. */
+typedef uint8_t *const outputs[LANES];
+typedef const uint8_t *const inputs[LANES];
+uint32_t mbx_ed25519_public_key_mb8(outputs pk, inputs seed);
+uint32_t mbx_ed25519_sign_mb8(outputs r, outputs s, inputs m, const uint32_t mlen[LANES],
+                              inputs seed, inputs pk);
+uint32_t mbx_ed25519_verify_mb8(inputs r, inputs s, inputs m, const uint32_t mlen[LANES],
+                                inputs pk);
+uint32_t mbx_x25519_public_key_mb8(outputs public_key, inputs secret);
+uint32_t mbx_x25519_mb8(outputs shared, inputs secret, inputs peer);
+
+static int status(uint32_t returned, size_t lane) {
+    return (returned >> (4 * lane) & 15) == 0 ? 0 : -1;
+}
+
+/* An empty message may be null, which would pass for an unused lane. */
+static const uint8_t *present(const uint8_t *m) {
+    return m != NULL ? m : (const uint8_t *)"";
+}
+
+const char *edbench_backend(void) {
+    return "avx512-ifma";
+}
+
+int edbench_keygen(uint8_t pk[32], uint8_t sk[64], const uint8_t seed[32]) {
+    memmove(sk, seed, 32);
+    const uint32_t returned = mbx_ed25519_public_key_mb8((outputs){sk + 32}, (inputs){sk});
+    memmove(pk, sk + 32, 32);
+    return status(returned, 0);
+}
+
+int edbench_sign(uint8_t sig[64], const uint8_t *m, size_t mlen, const uint8_t sk[64]) {
+    if (mlen > UINT32_MAX) {
+        return EDBENCH_UNSUPPORTED;
+    }
+    const uint32_t lengths[LANES] = {(uint32_t)mlen};
+    return status(mbx_ed25519_sign_mb8((outputs){sig}, (outputs){sig + 32}, (inputs){present(m)},
+                                       lengths, (inputs){sk}, (inputs){sk + 32}),
+                  0);
+}
+
+static int verify(const edbench_item *items, size_t count, uint8_t *valid) {
+    int all = 0;
+    for (size_t done = 0; done < count; done += LANES) {
+        const size_t used = count - done < LANES ? count - done : LANES;
+        const uint8_t *r[LANES] = {0}, *s[LANES] = {0}, *m[LANES] = {0}, *pk[LANES] = {0};
+        uint32_t lengths[LANES] = {0};
+        for (size_t lane = 0; lane < used; lane++) {
+            const edbench_item *item = &items[done + lane];
+            if (item->message_len > UINT32_MAX) {
+                return EDBENCH_UNSUPPORTED;
+            }
+            r[lane] = item->signature;
+            s[lane] = item->signature + 32;
+            m[lane] = present(item->message);
+            lengths[lane] = (uint32_t)item->message_len;
+            pk[lane] = item->public_key;
+        }
+        const uint32_t returned = mbx_ed25519_verify_mb8(r, s, m, lengths, pk);
+        for (size_t lane = 0; lane < used; lane++) {
+            valid[done + lane] = status(returned, lane) == 0;
+            all |= status(returned, lane);
+        }
+    }
+    return all;
+}
+
+int edbench_verify(const uint8_t sig[64], const uint8_t *m, size_t mlen, const uint8_t pk[32]) {
+    uint8_t valid;
+    return verify(&(edbench_item){sig, pk, m, mlen}, 1, &valid);
+}
+
+int edbench_verify_batch(const edbench_item *items, size_t count, uint8_t *valid,
+                         const uint8_t entropy[32], void *scratch, size_t scratch_len) {
+    (void)entropy, (void)scratch, (void)scratch_len;
+    return verify(items, count, valid);
+}
+
+int edbench_x25519_public(uint8_t public_key[32], const uint8_t secret[32]) {
+    return status(mbx_x25519_public_key_mb8((outputs){public_key}, (inputs){secret}), 0);
+}
+
+int edbench_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]) {
+    return status(mbx_x25519_mb8((outputs){shared}, (inputs){secret}, (inputs){peer}), 0);
+}
