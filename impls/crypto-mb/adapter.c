@@ -26,6 +26,23 @@ static const uint8_t *present(const uint8_t *m) {
     return m != NULL ? m : (const uint8_t *)"";
 }
 
+/* The library compares each word of S with L's, and is content if any is smaller. */
+static int is_in_range(const uint8_t s[32]) {
+#ifdef CHECKS_S
+    static const uint64_t order[4] = {0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, 1ULL << 60};
+    uint64_t words[4];
+    memcpy(words, s, sizeof words);
+    size_t top = 3;
+    while (top > 0 && words[top] == order[top]) {
+        top--;
+    }
+    return words[top] < order[top];
+#else
+    (void)s;
+    return 1;
+#endif
+}
+
 const char *edbench_backend(void) {
     return "avx512-ifma";
 }
@@ -66,8 +83,8 @@ static int verify(const edbench_item *items, size_t count, uint8_t *valid) {
         }
         const uint32_t returned = mbx_ed25519_verify_mb8(r, s, m, lengths, pk);
         for (size_t lane = 0; lane < used; lane++) {
-            valid[done + lane] = status(returned, lane) == 0;
-            all |= status(returned, lane);
+            valid[done + lane] = status(returned, lane) == 0 && is_in_range(s[lane]);
+            all = valid[done + lane] ? all : -1;
         }
     }
     return all;

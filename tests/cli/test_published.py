@@ -2,7 +2,7 @@
 
 import pytest
 
-from edbench.publish import arm, pages, small_cores
+from edbench.publish import arm, pages, parts, small_cores
 from edbench.publish.files import data_file
 from runs import profiled, saved, timing
 
@@ -112,3 +112,11 @@ def test_a_small_cores_share_is_of_the_fastest_peer_with_the_same_flags(tmp_path
         ("ours-fast", "0.75"),
         ("donna", "1.00"),
     ]
+
+
+def test_the_contests_have_the_peers_that_this_cpu_can_run():
+    plain = set(parts.peers_for({"avx2"}))
+    assert {"dalek", "rscrypto"} <= plain and not {"ed25519-simd", "dalek@avx2"} & plain
+    wide = set(parts.peers_for({"avx2", "avx512f", "avx512bw", "avx512dq", "avx512ifma"}))
+    held = {f"{name}@avx2" for name in ("crrl", "dalek", "lib25519", "rscrypto", "solana")}
+    assert wide - plain == {"ed25519-simd", *held}

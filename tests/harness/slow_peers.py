@@ -11,26 +11,60 @@ from edbench_harness.base.progress import Progress
 from edbench_harness.build import cargo
 from edbench_harness.results.verdicts import passes
 from edbench_harness.session import Selection, prepare
+from edbench_harness.session.backends import lacking_cpu_flags
+from edbench_harness.spec.targets import native_target
 from folders import edbench
 
-RUST_PEERS = ("crrl", "dalek", "solana")
+RUST_PEERS = ("crrl", "dalek", "solana", "rscrypto", "ed25519-simd")
+FORCED = [
+    f"{name}@{backend}"
+    for name in ("lib25519", *RUST_PEERS)
+    for backend in catalog.built_in()[name].manifest.backends
+]
+
+
+def runnable(name):
+    (choice,) = catalog.resolve((name,)).choices
+    impl = choice.implementation
+    if not impl.supports(native_target().known_as) or lacking_cpu_flags(impl.cpu_flags):
+        pytest.skip(f"not on this machine: {name} is for another CPU")
+    return impl
 
 
 @pytest.mark.parametrize(
     ("name", "arch"),
     [
-        *((name, "native") for name in ("aws-lc", "lib25519", *RUST_PEERS)),
+        *((name, "native") for name in ("aws-lc", "lib25519", "crypto-mb-checked", *RUST_PEERS, *FORCED)),
         ("aws-lc", "aarch64"),
         *(("wolfssl-asm", arch) for arch in ("aarch64", "armv7l", "cortex-m4")),
     ],
 )
 def test_it_passes_the_check_under_its_declared_rules(name, arch):
+    impl = runnable(name) if arch == "native" else catalog.built_in()[name]
     session = prepare(Selection(impls=(name,), archs=(arch,)))
     assert not session.unmet, session.results.entries[0].reason
     (subject,) = session.subjects
     run_checks([subject], "full" if arch == "native" else "quick", Progress())
     assert passes(subject.entry), subject.entry.reason
-    assert subject.entry.check.rules == catalog.built_in()[name].manifest.rules
+    assert subject.entry.check.rules == impl.manifest.rules
+
+
+@pytest.mark.parametrize("name", ["dalek", "solana"])
+def test_the_serial_back_end_has_no_vector_curve_code(name):
+    def vector_functions(backend):
+        (subject,) = prepare(Selection(derived=(runnable(f"{name}@{backend}"),))).subjects
+        return subprocess.check_output(["nm", "-C", subject.executable]).count(b"backend::vector")
+
+    assert vector_functions("avx2") > vector_functions("serial") == 0
+
+
+def test_lib25519_takes_the_adapters_word_for_avx512():
+    """Told the opposite, it must choose AVX-512 on any CPU, and then not pass for AVX2."""
+    impl = runnable("lib25519@avx2")
+    build = impl.manifest.build.model_copy(update={"defines": ("SUPPORTS_AVX512=1",)})
+    (entry,) = prepare(Selection(derived=(impl.with_keys({"build": build}),))).results.entries
+    assert entry.status == "skipped"
+    assert "avx2 was forced, but edbench_backend() says 'nG:amd64-avx512ifma" in entry.reason
 
 
 OLD_DALEK = """
@@ -71,7 +105,8 @@ def test_leak_tells_the_dalek_of_rustsec_2024_0344_from_its_fix(tmp_path, versio
 
 @pytest.mark.parametrize("name", RUST_PEERS)
 def test_clippy_finds_nothing(name):
-    crate = cargo.open_crate(catalog.built_in()[name])
-    said = crate.cargo("clippy", "--release", "--locked", "--message-format=json")
+    crate = cargo.open_crate(runnable(name))
+    options = ("--release", "--locked", *crate.build_options)
+    said = crate.cargo("clippy", *options, "--message-format=json")
     assert '"reason":"build-finished","success":true' in said
     assert '"reason":"compiler-message"' not in said

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,7 @@ from edbench_harness import catalog
 from edbench_harness.build import cargo
 from edbench_harness.doctor import diagnose_source
 from edbench_harness.session import Selection, prepare
+from edbench_harness.session.rebuilding import backends_of
 from edbench_harness.spec import protocol
 from edbench_harness.spec.protocol import SignedMessage, Status
 
@@ -115,6 +117,45 @@ def test_a_broken_crate_is_skipped_with_the_cause(tiny, name, old, new, cause):
     edit(tiny / name, old, new)
     entry = entry_of(tiny)
     assert entry.status == "skipped" and cause in entry.reason
+
+
+def test_a_back_end_with_rustflags_is_built_apart(tiny):
+    with (tiny / "impl.toml").open("a") as manifest:
+        manifest.write('\nbackends.other.rustflags = ["--cfg=other"]')
+    edit(
+        tiny / "adapter.rs", "if cfg!(flagged)", 'if cfg!(other) { c"other" } else if cfg!(flagged)'
+    )
+    plain, forced = prepare(Selection(impls=(str(tiny), f"{tiny}@other"))).subjects
+    assert (plain.entry.build.backend, forced.entry.build.backend) == ("first", "other")
+    assert "--cfg=flagged --cfg=other" in forced.entry.build.flags
+    assert backends_of(plain) == []
+
+
+@pytest.mark.parametrize("impl", [p for p in RUST_PEERS if not p.cpu_flags], ids=lambda p: p.name)
+def test_a_peer_that_is_held_to_avx2_loses_avx512_on_a_cpu_that_has_it(impl):
+    def features(peer):
+        command = ["rustc", "--print=cfg", "--target=x86_64-unknown-linux-gnu"]
+        command += ["-Ctarget-cpu=sapphirerapids", *peer.manifest.cargo.rustflags]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    held = features(impl.with_backend("avx2"))
+    assert "avx512ifma" in features(impl) and '"avx2"' in held and '"avx512' not in held
+
+
+def test_a_crate_that_asks_for_a_newer_rust_is_built_only_on_request(tiny):
+    edit(tiny / "Cargo.toml", "edition", 'rust-version = "1.999", edition')
+    assert entry_of(tiny).status == "skipped"
+    edit(tiny / "impl.toml", "build.", "cargo.ignore_rust_version = true\nbuild.")
+    assert entry_of(tiny).status == "ok"
+
+
+def test_a_batch_may_give_each_verdict_itself(tiny):
+    each = "fn verify_each(_: &[Item], valid: &mut [bool]) { valid[1] = true }"
+    edit(tiny / "adapter.rs", "fn verify_batch(_: &[Item]) -> bool { false }", each)
+    (subject,) = prepare(Selection(impls=(str(tiny),))).subjects
+    with subject.start() as runner:
+        items = [SignedMessage(bytes(32), bytes(64), b"abc")] * 3
+        assert runner.call(protocol.verify_batch(items, bytes(32)))[1] == (b"\0\1\0",)
 
 
 def test_without_cargo_the_others_still_run(monkeypatch):

@@ -1,6 +1,6 @@
 """The table of shares of the fastest peer."""
 
-from edbench_harness.results import Results
+from edbench_harness.results import BuildInfo, Results
 from edbench_reports.views.fastest import fastest_document
 from runs import entry, timing
 
@@ -57,3 +57,28 @@ def test_a_busy_peer_that_may_be_the_fastest_withholds_the_share():
         return rows(run)[0][0][-1]
 
     assert (cell(45), cell(400)) == ("busy (20.0)", "0.50 (20.0)")
+
+
+def test_a_forced_back_end_meets_the_peers_that_are_held_to_it():
+    def needing(flags, name, *series):
+        build = BuildInfo(identity=name, compiler="", flags="", source="", sha512="own")
+        return entry(name, *series, build=build.model_copy(update={"cpu_flags": flags.split()}))
+
+    run = [
+        entry("ours-fast", cost("sign", 5), cost("verify", 5)),
+        needing("adx avx2", "ours-fast@avx2", cost("sign", 20), cost("verify", 20)),
+        needing("adx", "ours-fast@adx", cost("sign", 30)),
+        needing("avx512ifma", "wide", cost("sign", 10)),
+        entry("a", cost("sign", 15), cost("verify", 25)),
+        needing("avx2", "a@avx2", cost("sign", 40), cost("verify", 80)),
+        entry("b", cost("verify", 50)),
+        entry("b@avx2", status="skipped"),
+    ]
+    assert rows(run) == [
+        [
+            ["sign", "wide", "10.0", "0.50 (5.0)", "3.00 (30.0)"],
+            ["verify", "a", "25.0", "0.20 (5.0)", "-"],
+        ],
+        [["sign", "a@avx2", "40.0", "0.50 (20.0)"], ["verify", "b", "50.0", "0.40 (20.0)"]],
+    ]
+    assert fastest_document([Results(entries=run)]).tables[1].title.endswith("peers held to avx2")

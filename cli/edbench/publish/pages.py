@@ -14,6 +14,7 @@ from edbench_reports.html.charts import charts
 from edbench_reports.notes import deviation_legend, marked_name
 from edbench_reports.render.table import Table, Topic, to_markdown
 from edbench_reports.report import FASTEST_TITLE, Report
+from edbench_reports.views.fastest import is_peer
 from edbench_reports.views.speed import speed_document
 
 README = DATA_ROOT / "README.md"
@@ -41,7 +42,11 @@ def _brief(backend: str) -> str:
 def _excerpt(run: str, baseline: str) -> str:
     """The run's x86_64 table, with the notes that say what its figures are."""
     measured = results.load(data_file(FOLDER, run))
-    measured.entries = [entry for entry in measured.entries if entry.arch == _README_ARCH]
+    measured.entries = [
+        entry
+        for entry in measured.entries
+        if entry.arch == _README_ARCH and not (is_peer(entry.impl) and "@" in entry.impl)
+    ]
     table = speed_document(measured, baseline).tables[0]
     kept = [note for note in table.notes if note.kind in _TOPICS_OF_AN_EXCERPT]
     kept += deviation_legend(measured.entries)

@@ -4,10 +4,12 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 
 from edbench.publish import arm, small_cores
 from edbench.publish.files import FOLDER, data_file
 from edbench_harness import catalog
+from edbench_harness.session.backends import cpu_flags
 from edbench_harness.spec.operations import DEFAULT_OPERATIONS
 from edbench_reports.views.fastest import is_peer
 
@@ -15,11 +17,25 @@ _BLINDED = "ours-signed-comb,ours-blinded,ours-blinded-129,ours-blinded-129-proj
 _CURVES = ("--impl", "ours-fast,donna,libsodium,openssl,ref10", "--seconds=30")
 _BATCHES = ("--impl", "ours-fast,ours-straus,ours-bos-coster,ours-pippenger,donna")
 # Every other peer competes for the fastest. The first three would take most of the time, the next
-# two fail the check, and the last is for ARM.
-_LEFT_OUT = ("ref", "tweetnacl", "tweetnacl-no-overlap", "libgcrypt", "wolfssl", "wolfssl-asm")
+# three fail the check, and the last is for ARM.
+_LEFT_OUT = (
+    *("ref", "tweetnacl", "tweetnacl-no-overlap"),
+    *("libgcrypt", "wolfssl", "crypto-mb-plain", "wolfssl-asm"),
+)
+
+
+def peers_for(flags: set[str]) -> Iterator[str]:
+    """Those that this CPU can run. Where it has AVX-512, each also runs as it would without."""
+    for name, impl in catalog.built_in().items():
+        if is_peer(name) and name not in _LEFT_OUT and flags.issuperset(impl.cpu_flags):
+            yield name
+            if "avx512f" in flags and "avx2" in impl.manifest.backends:
+                yield f"{name}@avx2"
+
+
 _RIVALS = (
     "--impl=ours-fast,ours-fast@avx2,ours-fast@adx",
-    *(f"--impl={name}" for name in catalog.built_in() if is_peer(name) and name not in _LEFT_OUT),
+    *(f"--impl={name}" for name in peers_for(cpu_flags())),
 )
 _SHORT = tuple(f"--op={op}" for op in (*DEFAULT_OPERATIONS, "x25519"))
 # These stay out of the overview, whose figures all come from "bench".

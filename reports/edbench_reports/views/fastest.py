@@ -59,6 +59,7 @@ class _Contest(NamedTuple):
     run: Results
     host: Host
     entries: Sequence[Entry]
+    held_to: str  # the back end that peers were forced to as ours was, if any
 
     def doubt(self, figure: _Figure) -> Doubt | None:
         """That of ours, or of a peer whose true figure might be the lowest."""
@@ -82,10 +83,33 @@ def _workload(series: Series) -> Workload:
     return Workload(series.op, series.message_bytes, series.batch, series.cache)
 
 
+def _forced_to(entry: Entry) -> str:
+    return entry.impl.partition("@")[2]
+
+
+def _cpu_flags(entry: Entry) -> set[str]:
+    return set(entry.build.cpu_flags if entry.build else ())
+
+
+def _held_alike(ours: Entry, peers: list[_Figure]) -> list[_Figure]:
+    """An unforced peer stays, unless its forced build is there or it needs more of the CPU."""
+    timed = {peer.entry.impl for peer in peers}
+    return [
+        peer
+        for peer in peers
+        if _forced_to(peer.entry) == _forced_to(ours)
+        or (
+            f"{peer.entry.impl}@{_forced_to(ours)}" not in timed
+            and _cpu_flags(peer.entry) <= _cpu_flags(ours)
+        )
+    ]
+
+
 def _contests(
     run: Results, host: Host, entries: Sequence[Entry]
 ) -> Iterator[tuple[str, Workload, _Contest]]:
     figures = defaultdict(list)
+    shared = {_forced_to(entry) for entry in entries if is_peer(entry.impl) and entry.series}
     for entry in entries:
         for series in entry.series if entry.status == "ok" else ():
             if series.method == "rounds" and series.unit != "memory_accesses":
@@ -95,12 +119,15 @@ def _contests(
         stand_ins = figures.get((unit, plain), []) if work.op in STAND_IN_FOR_VERIFY else []
         ranked = sorted([*found, *stand_ins], key=lambda figure: figure.cost)
         peers = [f for f in ranked if is_peer(f.entry.impl) and not f.entry.unsafe]
-        ours: dict[str, _Figure] = {}
+        classes: dict[str, dict[str, _Figure]] = defaultdict(dict)
         for figure in ranked:  # of a sweep, the best build, as for the peers
             if figure.entry.impl.partition("@")[0] == REFERENCE and figure.series.op == work.op:
-                ours.setdefault(figure.entry.impl, figure)
-        if ours and peers:
-            yield unit, work, _Contest(ours, peers, run, host, entries)
+                held_to = _forced_to(figure.entry) if _forced_to(figure.entry) in shared else ""
+                classes[held_to].setdefault(figure.entry.impl, figure)
+        for held_to, ours in classes.items():
+            rivals = _held_alike(next(iter(ours.values())).entry, peers) if held_to else peers
+            if rivals:
+                yield unit, work, _Contest(ours, rivals, run, host, entries, held_to)
 
 
 def _label(work: Workload) -> str:
@@ -149,13 +176,15 @@ def _notes(contests: Sequence[_Contest]) -> list[Note]:
     return list(dict.fromkeys(lines))
 
 
-def _table(place: str, unit: str, cache: str, contests: dict[Workload, _Contest]) -> Table:
+def _table(
+    place: str, unit: str, cache: str, held_to: str, contests: dict[Workload, _Contest]
+) -> Table:
     timed = {name for each in contests.values() for name in each.ours}
     chosen = (entry.impl for each in contests.values() for entry in each.entries)
     names = [name for name in dict.fromkeys(chosen) if name in timed]
     table = Table(
         f"{place}: share of the fastest peer's cost (thousands of {unit.replace('_', ' ')}), "
-        f"{cache} caches",
+        f"{cache} caches{held_to and f', peers held to {held_to}'}",
         ["operation", "fastest peer", "its cost", *names],
         text_columns=2,
         notes=_notes(list(contests.values())),
@@ -199,14 +228,15 @@ def _position(work: Workload) -> tuple[int, int, int]:
 
 def fastest_document(runs: Sequence[Results]) -> Document:
     """A row never joins two runs. Where several have it, the newest gives it."""
-    groups: dict[tuple[str, str, str], dict[Workload, _Contest]] = defaultdict(dict)
+    groups: dict[tuple[str, str, str, str], dict[Workload, _Contest]] = defaultdict(dict)
     for run in sorted(runs, key=lambda run: run.created):
         for host, arch, entries in notes.by_machine(run):
             for unit, work, contest in _contests(run, host, entries):
-                groups[notes.place(host, arch, entries), unit, work.cache][work] = contest
+                place = notes.place(host, arch, entries)
+                groups[place, unit, work.cache, contest.held_to][work] = contest
     tables: list[Table] = []
     records: list[Record] = []
-    for key in sorted(groups, key=lambda key: (key[0], key[1], key[2] == "cold")):
+    for key in sorted(groups, key=lambda key: (key[0], key[1], key[2] == "cold", key[3])):
         contests = {work: groups[key][work] for work in sorted(groups[key], key=_position)}
         tables.append(_table(*key, contests))
         records += [_record(each, f) for each in contests.values() for f in each.ours.values()]
