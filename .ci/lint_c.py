@@ -54,7 +54,7 @@ def adapter_jobs() -> Iterator[Job]:
             # Its headers will do, without the minutes that its build takes.
             root = fetch(impl.name, impl.manifest.from_source.source).root
             yield impl.folder / "adapter.c", (*GENERAL, f"-isystem{root}/include")
-        if impl.manifest.source:
+        if impl.manifest.source and not impl.cpu_flags:  # crypto_mb's package has no headers
             choice = catalog.Choice(impl.with_keys({"from_source": None}), by_name=True)
             fetched = fetch_for(choice, toolchain.target, None, Progress())
             recipe = make_recipe(impl, fetched, toolchain)

@@ -34,7 +34,10 @@ def runnable(name):
 @pytest.mark.parametrize(
     ("name", "arch"),
     [
-        *((name, "native") for name in ("aws-lc", "lib25519", "crypto-mb-checked", *RUST_PEERS, *FORCED)),
+        *(
+            (name, "native")
+            for name in ("aws-lc", "lib25519", "crypto-mb-checked", *RUST_PEERS, *FORCED)
+        ),
         ("aws-lc", "aarch64"),
         *(("wolfssl-asm", arch) for arch in ("aarch64", "armv7l", "cortex-m4")),
     ],
@@ -56,6 +59,18 @@ def test_the_serial_back_end_has_no_vector_curve_code(name):
         return subprocess.check_output(["nm", "-C", subject.executable]).count(b"backend::vector")
 
     assert vector_functions("avx2") > vector_functions("serial") == 0
+
+
+def has_avx512(name):
+    (subject,) = prepare(Selection(derived=(runnable(name),))).subjects
+    listing = subprocess.check_output(["objdump", "-dw", subject.executable])
+    return bool(re.search(rb"(?m)^ +\w+:\t62 ", listing))  # the EVEX prefix
+
+
+@pytest.mark.parametrize("name", ["crrl", "dalek", "solana"])
+def test_held_to_avx2_it_has_no_avx512_instruction(name):
+    assert not has_avx512(f"{name}@avx2")
+    assert has_avx512("dalek"), "on any CPU, for Keccak"
 
 
 def test_lib25519_takes_the_adapters_word_for_avx512():
