@@ -154,6 +154,45 @@ EDB_API int edb_verify_batch_with(const edb_item *items, size_t count, uint8_t *
                                   const uint8_t entropy[32], void *scratch, size_t scratch_len,
                                   edb_rules rules, edb_batch_algorithm algorithm);
 
+/* ---- Bulk calls: many keys, signatures or verdicts at once ----
+ *
+ * Each gives exactly what `count` single calls would, for plain Ed25519. They are quicker where
+ * the CPU has vector lanes, and take more stack: up to 48 KiB with the lanes of x86.
+ *
+ * Arrays of bytes are packed: entry i of `seeds` starts at byte 32 i, and of `sigs` at byte 64 i.
+ * No output may overlap an input or another output. Inputs may overlap each other, so any number of
+ * items may name one key or message. All arguments are checked before any work is done, and a count
+ * of 0 uses no pointer. */
+
+/* edb_signing_key_init and edb_seed_keypair for each seed. A failure writes nothing. */
+EDB_API int edb_signing_key_init_many(edb_signing_key *keys, const uint8_t *seeds, size_t count);
+EDB_API int edb_seed_keypair_many(uint8_t *pks, uint8_t *sks, const uint8_t *seeds, size_t count);
+
+typedef struct {
+    const edb_signing_key *key;
+    const uint8_t *message;
+    size_t message_len;
+} edb_signing_item;
+
+/* edb_signing_key_sign for each item. A NULL pointer or a wiped key in any item gives
+ * EDB_BAD_ARGUMENT, which writes nothing. The time depends on the lengths, and on no secret. */
+EDB_API int edb_signing_key_sign_many(uint8_t *sigs, const edb_signing_item *items, size_t count);
+
+typedef struct {
+    const uint8_t *secret_key, *message;
+    size_t message_len;
+} edb_secret_key_item;
+
+/* The same with 64-byte secret keys. WARNING: as edb_sign does, it trusts their public halves. */
+EDB_API int edb_sign_many(uint8_t *sigs, const edb_secret_key_item *items, size_t count);
+
+/* edb_verify_with for each item. Returns EDB_OK if all are valid, else EDB_INVALID. Unless it is
+ * NULL, `valid` receives `count` verdicts, 1 or 0; EDB_BAD_ARGUMENT zeroes it.
+ *
+ * Unlike a batch, it combines no equations. So it takes every rule set, needs neither entropy nor
+ * scratch memory, and is no slower for bad signatures. A batch of valid ones is quicker. */
+EDB_API int edb_verify_many(const edb_item *items, size_t count, uint8_t *valid, edb_rules rules);
+
 /* ---- Key agreement: X25519 (RFC 7748), in constant time ---- */
 
 #define EDB_X25519_BYTES 32
@@ -214,7 +253,8 @@ EDB_API int edb_check_public_key(const uint8_t pk[32]);
  *
  * It cannot report a failure, and must not return from one: signing with a wrong digest can reveal
  * the key. When signing, the pieces and the digest are secret, so it must take constant time and
- * erase its own state. Messages in pieces, batches and blinding still use the library's SHA-512. */
+ * erase its own state. Messages in pieces, batches, bulk calls and blinding still use the
+ * library's SHA-512. */
 typedef struct {
     const uint8_t *bytes;
     size_t length;

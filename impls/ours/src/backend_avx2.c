@@ -12,6 +12,8 @@ EDB_TARGET_BEGIN("avx2")
 #include "lanes/lanes.h"
 #include "lanes/montgomery_avx2.h"
 #include "lanes/secret_operations.h"
+
+#include "lanes/bulk/wide_comb_avx2.h"
 EDB_TARGET_END
 #include "lanes/unnames.h"
 #endif

@@ -1,6 +1,7 @@
 /* The public batch calls: their arguments, and the layout of their scratch memory. */
 #include "batch.h"
 
+#include "items.h"
 #include "util/bytes.h"
 
 enum { BATCH_ALIGNMENT = 64 };
@@ -47,16 +48,6 @@ static edb_group batch_place_group(const edb_item *items, size_t count, void *sc
     };
 }
 
-static bool batch_items_are_usable(const edb_item *items, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (items[i].signature == NULL || items[i].public_key == NULL ||
-            (items[i].message == NULL && items[i].message_len > 0)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 int edb_verify_batch_with(const edb_item *items, size_t count, uint8_t *valid,
                           const uint8_t entropy[32], void *scratch, size_t scratch_len,
                           edb_rules rules, edb_batch_algorithm algorithm) {
@@ -72,7 +63,7 @@ int edb_verify_batch_with(const edb_item *items, size_t count, uint8_t *valid,
     }
     if (count > 0 &&
         (items == NULL || entropy == NULL || scratch == NULL ||
-         scratch_len < edb_batch_scratch_bytes(count) || !batch_items_are_usable(items, count))) {
+         scratch_len < edb_batch_scratch_bytes(count) || !items_are_usable(items, count))) {
         return EDB_BAD_ARGUMENT;
     }
 

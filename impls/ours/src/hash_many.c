@@ -16,7 +16,7 @@ static void many_hash_one(uint8_t digest[EDB_SHA512_BYTES], const edb_hash_input
     edb_sha512_ctx hash;
     edb_sha512_init(&hash);
     edb_sha512_update(&hash, input->first, 32);
-    edb_sha512_update(&hash, input->second, 32);
+    edb_sha512_update(&hash, input->second, input->second != NULL ? 32 : 0);
     edb_sha512_update(&hash, input->rest, input->rest_length);
     edb_sha512_final(&hash, digest);
 }
@@ -71,10 +71,11 @@ typedef struct {
 } many_lane;
 
 /* Returns the next block of the lane's padded message. */
-SHA512_AVX2_INLINE const uint8_t *many_next_block_vartime(many_lane *lane,
+SHA512_AVX2_INLINE const uint8_t *many_next_block(many_lane *lane,
                                                           const edb_hash_input *input) {
     enum { LENGTH_OFFSET = EDB_SHA512_BLOCK_BYTES - 16 };
     const size_t left = input->rest_length - lane->taken;
+    const size_t head = input->second != NULL ? 64 : 32;
     size_t used = 0;
     if (lane->stage == LANE_REST && left >= EDB_SHA512_BLOCK_BYTES) {
         lane->taken += EDB_SHA512_BLOCK_BYTES;
@@ -86,8 +87,10 @@ SHA512_AVX2_INLINE const uint8_t *many_next_block_vartime(many_lane *lane,
     }
     if (lane->stage == LANE_FIRST) {
         memcpy(lane->block, input->first, 32);
-        memcpy(lane->block + 32, input->second, 32);
-        used = 64;
+        if (input->second != NULL) {
+            memcpy(lane->block + 32, input->second, 32);
+        }
+        used = head;
     }
     if (lane->stage != LANE_LENGTH) {
         const size_t room = EDB_SHA512_BLOCK_BYTES - used;
@@ -104,7 +107,7 @@ SHA512_AVX2_INLINE const uint8_t *many_next_block_vartime(many_lane *lane,
         }
     }
     if (used < LENGTH_OFFSET) {
-        const uint64_t length = (uint64_t)input->rest_length + 64;
+        const uint64_t length = (uint64_t)input->rest_length + head;
         store_be64(lane->block + LENGTH_OFFSET, length >> 61);
         store_be64(lane->block + LENGTH_OFFSET + 8, length << 3);
         lane->stage = LANE_ENDED;
@@ -113,7 +116,7 @@ SHA512_AVX2_INLINE const uint8_t *many_next_block_vartime(many_lane *lane,
 }
 
 /* Ends a lane's message without the other lanes. Each pass takes at least one block. */
-SHA512_AVX2 static void many_finish_alone_vartime(uint64_t state[8], many_lane *lane,
+SHA512_AVX2 static void many_finish_alone(uint64_t state[8], many_lane *lane,
                                                   const edb_hash_input *input) {
     while (lane->stage != LANE_ENDED) {
         const size_t whole = (input->rest_length - lane->taken) / EDB_SHA512_BLOCK_BYTES;
@@ -121,12 +124,12 @@ SHA512_AVX2 static void many_finish_alone_vartime(uint64_t state[8], many_lane *
             edb_sha512_blocks(state, input->rest + lane->taken, whole);
             lane->taken += whole * EDB_SHA512_BLOCK_BYTES;
         }
-        edb_sha512_blocks(state, many_next_block_vartime(lane, input), 1);
+        edb_sha512_blocks(state, many_next_block(lane, input), 1);
     }
 }
 
 /* Writes the digest of lane `index`, and frees the lane. */
-SHA512_AVX2_INLINE void many_retire_vartime(uint8_t *digests, const edb_hash_input *inputs,
+SHA512_AVX2_INLINE void many_retire(uint8_t *digests, const edb_hash_input *inputs,
                                             many_lane *lane, const sha512_x4 state[8],
                                             size_t index) {
     uint8_t *digest = digests + EDB_SHA512_BYTES * lane->message;
@@ -136,7 +139,7 @@ SHA512_AVX2_INLINE void many_retire_vartime(uint8_t *digests, const edb_hash_inp
         words[i] = state[i][index];
     }
     if (lane->stage != LANE_ENDED) {
-        many_finish_alone_vartime(words, lane, &inputs[lane->message]);
+        many_finish_alone(words, lane, &inputs[lane->message]);
     }
     EDB_UNROLL
     for (size_t i = 0; i < 8; i++) {
@@ -146,7 +149,7 @@ SHA512_AVX2_INLINE void many_retire_vartime(uint8_t *digests, const edb_hash_inp
 }
 
 /* `compress` is used while at least `fewest` lanes are busy, so each pass takes a block. */
-SHA512_AVX2 static void many_in_lanes_vartime(uint8_t *digests, const edb_hash_input *inputs,
+SHA512_AVX2 static void many_in_lanes(uint8_t *digests, const edb_hash_input *inputs,
                                               size_t count, size_t fewest,
                                               void compress(sha512_x4 *, const uint8_t *const *)) {
     sha512_x4 state[8];
@@ -178,40 +181,45 @@ SHA512_AVX2 static void many_in_lanes_vartime(uint8_t *digests, const edb_hash_i
             /* An idle lane hashes any 128 bytes. */
             blocks[j] = lanes[j].stage == LANE_IDLE
                             ? (const uint8_t *)edb_sha512_round_constants
-                            : many_next_block_vartime(&lanes[j], &inputs[lanes[j].message]);
+                            : many_next_block(&lanes[j], &inputs[lanes[j].message]);
         }
         compress(state, blocks);
         for (size_t j = 0; j < 4; j++) {
             if (lanes[j].stage == LANE_ENDED) {
-                many_retire_vartime(digests, inputs, &lanes[j], state, j);
+                many_retire(digests, inputs, &lanes[j], state, j);
                 busy--;
             }
         }
     }
     for (size_t j = 0; j < 4; j++) {
         if (lanes[j].stage != LANE_IDLE) {
-            many_retire_vartime(digests, inputs, &lanes[j], state, j);
+            many_retire(digests, inputs, &lanes[j], state, j);
         }
     }
+    __builtin_ia32_vzeroall();
 }
 
 #endif
 
-void edb_hash_many_vartime(uint8_t *digests, const edb_hash_input *inputs, size_t count) {
-    /* Four lanes cost a little over one single block with AVX-512, and over two with AVX2. */
-#if MANY_WITH_AVX512
-    if (count >= 2 && edb_cpu_use_ifma()) {
-        many_in_lanes_vartime(digests, inputs, count, 2, many_compress_avx512);
-        return;
-    }
-#endif
+/* Four lanes cost a little over one single block with AVX-512, and over two with AVX2. */
+void edb_hash_many(uint8_t *digests, const edb_hash_input *inputs, size_t count) {
 #if EDB_WITH_AVX2
     if (count >= 3 && edb_cpu_use_avx2()) {
-        many_in_lanes_vartime(digests, inputs, count, 3, many_compress_avx2);
+        many_in_lanes(digests, inputs, count, 3, many_compress_avx2);
         return;
     }
 #endif
     for (size_t i = 0; i < count; i++) {
         many_hash_one(digests + EDB_SHA512_BYTES * i, &inputs[i]);
     }
+}
+
+void edb_hash_many_vartime(uint8_t *digests, const edb_hash_input *inputs, size_t count) {
+#if MANY_WITH_AVX512
+    if (count >= 2 && edb_cpu_use_ifma()) {
+        many_in_lanes(digests, inputs, count, 2, many_compress_avx512);
+        return;
+    }
+#endif
+    edb_hash_many(digests, inputs, count);
 }

@@ -242,7 +242,51 @@ EDB_OUT_OF_LINE bool known_calls_with_memory(void) {
            known_batch(memory, m, sizeof m - 1);
 }
 
+/* Five fill the lanes and leave one over. Every other one is the second key's. */
+enum { KNOWN_BULK_ITEMS = 5 };
+
+EDB_OUT_OF_LINE bool known_bulk_signing(void) {
+    uint8_t m[KNOWN_MESSAGE_BYTES];
+    uint8_t seeds[KNOWN_BULK_ITEMS * 32];
+    uint8_t pks[KNOWN_BULK_ITEMS * 32] = {0};
+    uint8_t sks[KNOWN_BULK_ITEMS * 64] = {0};
+    uint8_t sigs[2][KNOWN_BULK_ITEMS * 64] = {{0}};
+    edb_signing_key keys[KNOWN_BULK_ITEMS] = {{{0}}};
+    edb_signing_item with_keys[KNOWN_BULK_ITEMS];
+    edb_secret_key_item with_bytes[KNOWN_BULK_ITEMS];
+    known_count(m, sizeof m);
+    for (size_t i = 0; i < KNOWN_BULK_ITEMS; i++) {
+        memcpy(seeds + 32 * i, m + i % 2, 32);
+        with_keys[i] = (edb_signing_item){&keys[i], m, i % 2 ? 0 : sizeof m};
+        with_bytes[i] = (edb_secret_key_item){sks + 64 * i, m, i % 2 ? 0 : sizeof m};
+    }
+    bool right = edb_seed_keypair_many(pks, sks, seeds, KNOWN_BULK_ITEMS) == EDB_OK &&
+                 edb_signing_key_init_many(keys, seeds, KNOWN_BULK_ITEMS) == EDB_OK &&
+                 edb_sign_many(sigs[0], with_bytes, KNOWN_BULK_ITEMS) == EDB_OK &&
+                 edb_signing_key_sign_many(sigs[1], with_keys, KNOWN_BULK_ITEMS) == EDB_OK;
+    for (size_t i = 0; right && i < KNOWN_BULK_ITEMS; i++) {
+        const uint8_t *sig = i % 2 ? known_other_signature : known_signatures[EDB_FORM_PLAIN];
+        right = known_output(EDB_OK, pks + 32 * i, i % 2 ? known_other_key : known_key, 32) &&
+                known_output(EDB_OK, sigs[0] + 64 * i, sig, 64) &&
+                known_output(EDB_OK, sigs[1] + 64 * i, sig, 64);
+    }
+    return right;
+}
+
+EDB_OUT_OF_LINE bool known_bulk_verdicts(edb_rules rules) {
+    uint8_t m[KNOWN_MESSAGE_BYTES];
+    known_count(m, sizeof m);
+    const edb_item first = {known_signatures[EDB_FORM_PLAIN], known_key, m, sizeof m};
+    const edb_item other = {known_other_signature, known_other_key, NULL, 0};
+    const edb_item bad = {known_other_signature, known_other_key, m, 1};
+    const edb_item items[KNOWN_BULK_ITEMS] = {first, other, bad, other, first};
+    static const uint8_t expected[KNOWN_BULK_ITEMS] = {1, 1, 0, 1, 1};
+    uint8_t valid[KNOWN_BULK_ITEMS] = {0};
+    return edb_verify_many(items, KNOWN_BULK_ITEMS, valid, rules) == EDB_INVALID &&
+           known_output(EDB_OK, valid, expected, sizeof valid);
+}
+
 int edb_self_test(void) {
     return known_status(edb_self_test_sign() == EDB_OK && edb_self_test_verify() == EDB_OK &&
-                        edb_self_test_x25519() == EDB_OK && known_calls_with_memory());
+                        edb_self_test_x25519() == EDB_OK && known_calls_with_memory() && known_bulk_signing() && known_bulk_verdicts(EDB_RULES_DEFAULT) && known_bulk_verdicts(EDB_RULES_OPENSSL_3_0));
 }

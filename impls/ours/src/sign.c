@@ -6,23 +6,13 @@
 #include "edb25519_blinding.h"
 #include "scalar.h"
 #include "sha512.h"
+#include "signing_key.h"
 #include "wipe.h"
 
 #if EDB_VARIABLE_TIME_MULTIPLY
 #pragma GCC warning \
     "this back end of edb25519 leaks secret keys through timing on this core: see EDB_ALLOW_VARIABLE_TIME_MULTIPLY in its manual"
 #endif
-
-/* Offsets in an expanded key, which is the start of an edb_signing_key. */
-enum {
-    KEY_SCALAR = 0,
-    KEY_PREFIX = 32,
-    KEY_PUBLIC = 64,
-    KEY_EXPANDED_BYTES = 96,
-    KEY_READY = KEY_EXPANDED_BYTES, /* in a signing key, 1 until it is wiped */
-};
-
-_Static_assert(KEY_READY < EDB_SIGNING_KEY_BYTES, "an expanded key must fit a signing key");
 
 /* Erases the spills and temporaries of the key_ functions, which no wipe of a variable reaches. */
 EDB_NEVER_INLINED(void, wipe_stack, (void)) {
@@ -47,12 +37,7 @@ EDB_NEVER_INLINED(void, key_expand_secret, (uint8_t key[KEY_PUBLIC], const uint8
     uint8_t digest[EDB_SHA512_BYTES];
     bind_memory_functions();
     hash_whole(digest, seed, EDB_SEED_BYTES);
-    copy_bytes(key + KEY_PREFIX, digest + 32, 32);
-
-    digest[0] &= 0xf8;
-    digest[31] = (uint8_t)((digest[31] & 0x7f) | 0x40);
-    memset(digest + 32, 0, 32);
-    edb_scalar_reduce(key + KEY_SCALAR, digest);
+    key_from_digest(key, digest);
     wipe(digest, sizeof digest);
 }
 
@@ -92,8 +77,7 @@ EDB_INLINE int call_signing_key_init(edb_signing_key *key, const uint8_t seed[32
     }
     key_expand(key->opaque, seed, blinding);
     wipe_stack();
-    memset(key->opaque + KEY_EXPANDED_BYTES, 0, sizeof key->opaque - KEY_EXPANDED_BYTES);
-    key->opaque[KEY_READY] = 1;
+    key_mark_ready(key);
     return EDB_OK;
 }
 

@@ -34,6 +34,12 @@ extern const edb_table_point edb_base_comb[EDB_COMB_BLOCKS][EDB_COMB_ENTRIES];
 extern const uint64_t edb_base_comb_by_fours[EDB_COMB_BLOCKS][EDB_COMB_ENTRIES / 4][12][4];
 #endif
 
+#if EDB_WITH_AVX2
+/* A comb of 4 blocks, 8 teeth and spacing 8, for byte shuffles: in the row [b][k], byte i is byte k
+ * of entry i of block b. */
+extern const uint64_t edb_wide_comb[4][sizeof(edb_table_point)][16];
+#endif
+
 #if EDB_BLINDING == EDB_BLINDING_OFFSET
 /* One block of a comb that spans a whole scalar. */
 extern const edb_table_point edb_refresh_comb[1 << (EDB_REFRESH_TEETH - 1)];

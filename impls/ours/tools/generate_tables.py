@@ -5,6 +5,7 @@ The shapes come from the rows of src/config/variants.h. After adding one, run th
 
 import argparse
 import re
+import struct
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -111,6 +112,19 @@ def comb_by_fours_table(comb: Comb) -> str:
     return f"_Alignas(64) const uint64_t edb_base_comb_by_fours{shape} = {{\n{blocks}}};\n"
 
 
+def wide_comb_table() -> str:
+    def rows(points: list[Point]) -> Iterable[str]:
+        entries = (b"".join((v % P).to_bytes(32, "little") for v in table_entry(p)) for p in points)
+        for row in zip(*entries, strict=True):
+            words = [f"0x{word:016x}" for word in struct.unpack("<16Q", bytes(row))]
+            lines = (", ".join(words[at : at + 4]) for at in range(0, len(words), 4))
+            yield "    {" + ",\n     ".join(lines) + "},\n"
+
+    blocks = "".join("  {\n" + "".join(rows(b)) + "  },\n" for b in comb_blocks(Comb(4, 8, 8)))
+    shape = "[4][sizeof(edb_table_point)][16]"
+    return f"_Alignas(64) const uint64_t edb_wide_comb{shape} = {{\n{blocks}}};\n"
+
+
 def comb_table(comb: Comb) -> str:
     blocks = "".join("  {\n" + format_points(block) + "  },\n" for block in comb_blocks(comb))
     shape = "[EDB_COMB_BLOCKS][EDB_COMB_ENTRIES]"
@@ -166,6 +180,7 @@ def generate(config: str) -> dict[str, str]:
     # The vector code has a lane for each of four offsets, and takes six teeth.
     [for_lanes] = {shape for shape in shapes if (shape.teeth, shape.spacing) == (6, 4)}
     files["comb_by_fours.h"] = comb_by_fours_table(for_lanes)
+    files["wide_comb.h"] = wide_comb_table()
 
     [teeth], [spacing] = settings("EDB_REFRESH_TEETH"), settings("EDB_REFRESH_SPACING")
     files["refresh_comb.h"] = refresh_table(teeth, spacing)
@@ -180,6 +195,7 @@ def generate(config: str) -> dict[str, str]:
         f"#elif EDB_FIXED_BASE == EDB_FIXED_BASE_COMB\n{include_one_of(combs)}#endif\n"
         '\n#if EDB_BLINDING == EDB_BLINDING_OFFSET\n#include "refresh_comb.h"\n#endif\n'
         '\n#if EDB_WITH_COMB_BY_FOURS\n#include "comb_by_fours.h"\n#endif\n'
+        '\n#if EDB_WITH_AVX2\n#include "wide_comb.h"\n#endif\n'
     )
     return {name: BANNER + text for name, text in files.items()}
 

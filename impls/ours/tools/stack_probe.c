@@ -28,6 +28,12 @@ static uint8_t seed[32], pk[32], sk[64], out[64], signature[64], valid[BATCH_ITE
 static uint8_t prepared[EDB_PREPARED_LARGE_BYTES], scratch[300000];
 static edb_item items[BATCH_ITEMS];
 static edb_signing_key key;
+/* A full group, and then one that ends with a lone item. */
+enum { BULK_ITEMS = EDB_BULK_GROUP + (EDB_WITH_AVX2 ? 5 : 1) };
+static uint8_t bulk_seeds[BULK_ITEMS * 32], bulk_pks[BULK_ITEMS * 32], bulk_out[BULK_ITEMS * 64];
+static edb_signing_key bulk_keys[BULK_ITEMS];
+static edb_signing_item signing_items[BULK_ITEMS];
+static edb_secret_key_item secret_key_items[BULK_ITEMS];
 static edb_ph_signer signer;
 static edb_verifier verifier;
 #if EDB_BLINDING
@@ -44,6 +50,10 @@ static edb_blinding blinding;
     X(sign_ph, edb_signing_key_sign_with(out, message, sizeof message, &key, &prehashed))    \
     X(sign_digest, edb_signing_key_sign_digest(out, message, &key, message, 100))            \
     X(ph_signer_final, edb_ph_signer_final(out, &signer, &key, message, 100))                \
+    X(seed_keypair_many, edb_seed_keypair_many(bulk_pks, bulk_out, bulk_seeds, BULK_ITEMS))  \
+    X(sign_many, edb_sign_many(bulk_out, secret_key_items, BULK_ITEMS))                      \
+    X(signing_key_init_many, edb_signing_key_init_many(bulk_keys, bulk_seeds, BULK_ITEMS))   \
+    X(signing_key_sign_many, edb_signing_key_sign_many(bulk_out, signing_items, BULK_ITEMS)) \
     X(x25519_public, edb_x25519_public(out, seed))                                           \
     X(x25519, edb_x25519(out, seed, message))
 
@@ -76,6 +86,7 @@ static edb_blinding blinding;
                                            NULL))                                            \
     X(verify_batch, edb_verify_batch(items, BATCH_ITEMS, valid, message, scratch,            \
                                      sizeof scratch) - EDB_INVALID)                          \
+    X(verify_many, edb_verify_many(items, 10, valid, EDB_RULES_DEFAULT) - EDB_INVALID)       \
     X(self_test_sign, edb_self_test_sign())                                                  \
     X(self_test_verify, edb_self_test_verify())                                              \
     X(self_test_x25519, edb_self_test_x25519())                                              \
@@ -249,6 +260,13 @@ static void reset(void) {
 static void choose_secret(int number) {
     for (int i = 0; i < EDB_SEED_BYTES; i++) {
         seed[i] = sk[i] = (uint8_t)((65 + 37 * (number / 2) + i) ^ (number % 2 * 0xff));
+    }
+    for (size_t i = 0; i < sizeof bulk_seeds; i++) {
+        bulk_seeds[i] = seed[i % EDB_SEED_BYTES];
+    }
+    for (size_t i = 0; i < BULK_ITEMS; i++) {
+        signing_items[i] = (edb_signing_item){&key, message, 9 * i};
+        secret_key_items[i] = (edb_secret_key_item){sk, message, 9 * i};
     }
 #if EDB_BLINDING
     edb_blinding_init(&blinding, seed);

@@ -58,4 +58,10 @@
 #define EDB_X25519_WIPE_BYTES (EDB_WIPE_FACTOR * (EDB_WITH_AVX2 ? 12288 : EDB_SECRET_STACK_BYTES))
 #endif
 
+/* How many keys or signatures of a bulk call share an inversion, and the wipe after that call. */
+#define EDB_BULK_GROUP (EDB_WITH_AVX2 ? 16 : EDB_SMALL_CORE || EDB_CORTEX_M || EDB_TINY ? 4 : 8)
+#define EDB_BULK_WIPE_BYTES \
+    (EDB_SIGN_WIPE_BYTES +  \
+     EDB_WIPE_FACTOR * (512 * EDB_BULK_GROUP + 512 + (EDB_WITH_AVX2 ? 15360 : 0)))
+
 #endif

@@ -4,6 +4,7 @@
  * those before it. */
 #include "../backend.h"
 #include "../blinding.h"
+#include "../bulk.h"
 #include "../halves.h"
 #include "../key_comb.h"
 #include "../recode.h"
@@ -30,4 +31,5 @@
 #include "bos_coster_vartime.h"
 #include "pippenger_vartime.h"
 #include "sum_operations.h"
+#include "bulk_operations.h"
 /* clang-format on */

@@ -1,16 +1,20 @@
 /* Points as 32 bytes: RFC 8032, sections 5.1.2 and 5.1.3. */
 
-/* Does not read p->t. */
-static inline void point_encode(uint8_t out[32], const point *p) {
-    field scale;
+/* `scale` is 1 / z. Like the next, it does not read p->t. */
+EDB_ALWAYS_INLINE void point_encode_scaled(uint8_t out[32], const point *p, const field *scale) {
     field coordinate;
     edb_residue encoded;
-    field_invert(&scale, &p->z);
-    field_multiply(&coordinate, &p->y, &scale);
+    field_multiply(&coordinate, &p->y, scale);
     field_to_residue(&encoded, &coordinate);
-    field_multiply(&coordinate, &p->x, &scale);
+    field_multiply(&coordinate, &p->x, scale);
     encoded.part[3] |= (uint64_t)field_parity(&coordinate) << 63;
     edb_residue_to_bytes(out, &encoded);
+}
+
+static inline void point_encode(uint8_t out[32], const point *p) {
+    field scale;
+    field_invert(&scale, &p->z);
+    point_encode_scaled(out, p, &scale);
     wipe(&scale, sizeof scale);
 }
 

@@ -70,6 +70,7 @@
 #define point_double EDB_LOCAL(point_double)
 #define point_double_in_place EDB_LOCAL(point_double_in_place)
 #define point_encode EDB_LOCAL(point_encode)
+#define point_encode_scaled EDB_LOCAL(point_encode_scaled)
 #define point_factors EDB_LOCAL(point_factors)
 #define point_finish EDB_LOCAL(point_finish)
 #define point_finish_xyz EDB_LOCAL(point_finish_xyz)

@@ -70,6 +70,7 @@
 #undef point_double
 #undef point_double_in_place
 #undef point_encode
+#undef point_encode_scaled
 #undef point_factors
 #undef point_finish
 #undef point_finish_xyz

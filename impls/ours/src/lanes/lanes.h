@@ -17,4 +17,6 @@
 #include "sum_operations.h"
 #include "key_table_vartime.h"
 #include "ladder.h"
+#include "bulk/quad_steps.h"
+#include "bulk/verify_vartime.h"
 /* clang-format on */

@@ -3,6 +3,7 @@
 #define EDB_LANES_OUTSIDE_H
 
 #include "../backend.h"
+#include "../bulk.h"
 #include "../halves.h"
 #include "../key_comb.h"
 #include "../recode.h"

@@ -42,3 +42,7 @@ const edb_residue edb_sqrt_minus_one =
 #if EDB_WITH_COMB_BY_FOURS
 #include "comb_by_fours.h"
 #endif
+
+#if EDB_WITH_AVX2
+#include "wide_comb.h"
+#endif
