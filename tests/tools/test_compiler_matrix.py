@@ -25,7 +25,8 @@ FAULTS = {
 
 def with_fault(impl, name, folder):
     unwanted = shutil.ignore_patterns("build", "tests", "tools")
-    source = shutil.copytree(LIBRARY, folder / name, ignore=unwanted) / "src/sign.c"
+    file = "src/sign.c" if name == "forgetful" else "src/signing_key.h"
+    source = shutil.copytree(LIBRARY, folder / name, ignore=unwanted) / file
     old, new = FAULTS[name]
     assert old in source.read_text()
     source.write_text(source.read_text().replace(old, new))
@@ -47,7 +48,7 @@ def test_a_cell_tells_each_fault(tmp_path, monkeypatch):
     assert passed.stack_bytes["sign"] > 2048
     assert "seed_keypair" not in outcomes["wrong"].faults[0]
     assert "self_test fails" in outcomes["wrong"].faults[1]
-    assert outcomes["leaky"].faults[0].startswith("taint finds a leak: key_expand_secret")
+    assert outcomes["leaky"].faults[0].startswith("taint finds a leak: key_from_digest")
     assert outcomes["forgetful"].faults[0].startswith("stack probe: seed_keypair stack")
     assert outcomes["broken"].faults[0].startswith("does not build")
 

@@ -135,7 +135,8 @@ EDB_NEVER_INLINED(void, bulk_sign_with_seeds,
     for (size_t i = 0; i < count; i++) {
         const uint8_t *sk = items[i].secret_key;
         hashes.inputs[i].first = sk;
-        jobs[i] = (bulk_job){secrets[i], sk + EDB_SEED_BYTES, items[i].message, items[i].message_len};
+        jobs[i] =
+            (bulk_job){secrets[i], sk + EDB_SEED_BYTES, items[i].message, items[i].message_len};
     }
     bulk_expand_secrets(secrets, &hashes, count);
     bulk_sign_group(sigs, jobs, count, &hashes);

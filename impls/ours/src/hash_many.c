@@ -71,8 +71,7 @@ typedef struct {
 } many_lane;
 
 /* Returns the next block of the lane's padded message. */
-SHA512_AVX2_INLINE const uint8_t *many_next_block(many_lane *lane,
-                                                          const edb_hash_input *input) {
+SHA512_AVX2_INLINE const uint8_t *many_next_block(many_lane *lane, const edb_hash_input *input) {
     enum { LENGTH_OFFSET = EDB_SHA512_BLOCK_BYTES - 16 };
     const size_t left = input->rest_length - lane->taken;
     const size_t head = input->second != NULL ? 64 : 32;
@@ -117,7 +116,7 @@ SHA512_AVX2_INLINE const uint8_t *many_next_block(many_lane *lane,
 
 /* Ends a lane's message without the other lanes. Each pass takes at least one block. */
 SHA512_AVX2 static void many_finish_alone(uint64_t state[8], many_lane *lane,
-                                                  const edb_hash_input *input) {
+                                          const edb_hash_input *input) {
     while (lane->stage != LANE_ENDED) {
         const size_t whole = (input->rest_length - lane->taken) / EDB_SHA512_BLOCK_BYTES;
         if (lane->stage == LANE_REST && whole > 0) {
@@ -129,9 +128,8 @@ SHA512_AVX2 static void many_finish_alone(uint64_t state[8], many_lane *lane,
 }
 
 /* Writes the digest of lane `index`, and frees the lane. */
-SHA512_AVX2_INLINE void many_retire(uint8_t *digests, const edb_hash_input *inputs,
-                                            many_lane *lane, const sha512_x4 state[8],
-                                            size_t index) {
+SHA512_AVX2_INLINE void many_retire(uint8_t *digests, const edb_hash_input *inputs, many_lane *lane,
+                                    const sha512_x4 state[8], size_t index) {
     uint8_t *digest = digests + EDB_SHA512_BYTES * lane->message;
     uint64_t words[8];
     EDB_UNROLL
@@ -149,9 +147,9 @@ SHA512_AVX2_INLINE void many_retire(uint8_t *digests, const edb_hash_input *inpu
 }
 
 /* `compress` is used while at least `fewest` lanes are busy, so each pass takes a block. */
-SHA512_AVX2 static void many_in_lanes(uint8_t *digests, const edb_hash_input *inputs,
-                                              size_t count, size_t fewest,
-                                              void compress(sha512_x4 *, const uint8_t *const *)) {
+SHA512_AVX2 static void many_in_lanes(uint8_t *digests, const edb_hash_input *inputs, size_t count,
+                                      size_t fewest,
+                                      void compress(sha512_x4 *, const uint8_t *const *)) {
     sha512_x4 state[8];
     many_lane lanes[4];
     size_t started = 0;

@@ -288,5 +288,7 @@ EDB_OUT_OF_LINE bool known_bulk_verdicts(edb_rules rules) {
 
 int edb_self_test(void) {
     return known_status(edb_self_test_sign() == EDB_OK && edb_self_test_verify() == EDB_OK &&
-                        edb_self_test_x25519() == EDB_OK && known_calls_with_memory() && known_bulk_signing() && known_bulk_verdicts(EDB_RULES_DEFAULT) && known_bulk_verdicts(EDB_RULES_OPENSSL_3_0));
+                        edb_self_test_x25519() == EDB_OK && known_calls_with_memory() &&
+                        known_bulk_signing() && known_bulk_verdicts(EDB_RULES_DEFAULT) &&
+                        known_bulk_verdicts(EDB_RULES_OPENSSL_3_0));
 }

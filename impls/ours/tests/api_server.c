@@ -1,6 +1,7 @@
 /* Serves the public calls and SHA-512 to the tests. */
 #include "../src/backend.h"
 #include "../src/sha512.h"
+#include "bulk_commands.h"
 #include "edb25519.h"
 #include "form_commands.h"
 #include "line_server.h"
@@ -184,7 +185,7 @@ int main(void) {
         ENTRY(backend),     ENTRY(sha512), ENTRY(sign),          ENTRY(keypair_within),
         ENTRY(sign_within), ENTRY(verify), ENTRY(batch),         ENTRY(scratch_bytes),
         ENTRY(misuse),      ENTRY(x25519), ENTRY(x25519_shared), FORM_ENTRIES,
-        {NULL, NULL},
+        BULK_ENTRIES,       {NULL, NULL},
     };
     return serve(commands);
 }

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.extended
 EXAMPLE_OUTPUTS = {
     "sign_and_verify": "as signed: valid\naltered: not valid\n",
     "batch": "packet 42 is not valid\n",
+    "bulk": "record 42 is not valid\n",
     "prepared_key": "10 signatures verified\n",
     "streaming": "whole: valid\ncut short: not valid\n",
     "x25519": "agreed\n",

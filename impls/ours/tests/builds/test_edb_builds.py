@@ -32,6 +32,7 @@ def taint_report(server):
     need("valgrind")
     watched = Server("valgrind", "--quiet", *server.command)
     watched("sign", bytes(range(32)), b"message")
+    watched("sign_many", bytes(range(192)), *(bytes(50 * n) for n in range(6)))
     watched("x25519", bytes(range(32)), bytes(range(32, 64)))
     watched("sign_form", bytes(range(32)), [PH], b"context", b"message", b"mess", b"age")
     return watched.close()

@@ -61,7 +61,7 @@ def make(library, folder, *arguments):
 
 
 def test_make_refuses_to_install_a_build_that_is_wrong(tmp_path):
-    library = copy_with(tmp_path, ("src/sign.c", "| 0x40);", "| 0x60) ^ 1;"))
+    library = copy_with(tmp_path, ("src/signing_key.h", "| 0x40);", "| 0x60) ^ 1;"))
     for goal in ("check", "install"):
         done = make(library, tmp_path, goal)
         assert done.returncode != 0

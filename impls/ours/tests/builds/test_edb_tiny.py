@@ -45,7 +45,8 @@ def test_a_wipe_that_is_too_short_is_caught(tmp_path):
 @pytest.mark.extended
 def test_a_secret_in_a_register_is_wiped_or_caught(tmp_path):
     clamp = "digest[0] &= 0xf8;"
-    spill = "src/sign.c", clamp, clamp + '__asm__ volatile("vmov s9, %0" :: "r"(*digest) : "s9");'
+    move = '__asm__ volatile("vmov s9, %0" :: "r"(*digest) : "s9");'
+    spill = "src/signing_key.h", clamp, clamp + move
     no_wipe = "src/wipe.h", "    wipe_registers();", ""
     flags = ("-Os", *HARD_FLOAT)
     assert faults(on_the_m4(tmp_path, flags, copy_with(tmp_path / "wiped", spill))) == {}

@@ -8,7 +8,8 @@ from edb_build import LIBRARY, need, run
 
 SIGNING_CALLS = ["seed_keypair", "sign", "signing_key_init", "signing_key_sign", "sign_ctx"]
 SIGNING_CALLS += ["sign_ph", "sign_digest", "ph_signer_final"]
-SECRET_CALLS = [*SIGNING_CALLS, "x25519_public", "x25519"]
+BULK_CALLS = ["seed_keypair_many", "sign_many", "signing_key_init_many", "signing_key_sign_many"]
+SECRET_CALLS = [*SIGNING_CALLS, *BULK_CALLS, "x25519_public", "x25519"]
 
 
 def copy_with(folder, *changes):

@@ -3,7 +3,8 @@
  *
  * A signed comb of 4 blocks, 8 teeth and spacing 8 takes 32 additions, where the usual one takes
  * 44. Its blocks of 128 entries would be too long to scan for each addition. But four scalars need
- * 32 entries of each block, and a byte shuffle makes 32 look-ups at once, so one scan serves all. */
+ * 32 entries of each block, and a byte shuffle makes 32 look-ups at once, so one scan serves all.
+ */
 
 /* The twelve words of an edb_table_point for each lane, and all ones where it is to be negated. */
 typedef struct {
