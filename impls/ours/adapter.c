@@ -43,6 +43,23 @@ int edbench_sign(uint8_t sig[64], const uint8_t *m, size_t mlen, const uint8_t s
     return edb_sign(sig, m, mlen, sk);
 }
 
+int edbench_keygen_many(uint8_t *pks, uint8_t *sks, const uint8_t *seeds, size_t count) {
+    return edb_seed_keypair_many(pks, sks, seeds, count);
+}
+
+int edbench_sign_many(uint8_t *sigs, const edbench_signing_item *items, size_t count, void *scratch,
+                      size_t scratch_len) {
+    if (scratch_len < count * sizeof(edb_secret_key_item)) {
+        return EDBENCH_UNSUPPORTED;
+    }
+    edb_secret_key_item *converted = scratch;
+    for (size_t i = 0; i < count; i++) {
+        converted[i] =
+            (edb_secret_key_item){items[i].secret_key, items[i].message, items[i].message_len};
+    }
+    return edb_sign_many(sigs, converted, count);
+}
+
 #endif
 
 int edbench_verify(const uint8_t sig[64], const uint8_t *m, size_t mlen, const uint8_t pk[32]) {
@@ -102,6 +119,23 @@ int edbench_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t p
     return edb_x25519(shared, secret, peer);
 }
 
+static edb_item *convert_items(const edbench_item *items, size_t count, void *scratch) {
+    edb_item *converted = scratch;
+    for (size_t i = 0; i < count; i++) {
+        converted[i] = (edb_item){items[i].signature, items[i].public_key, items[i].message,
+                                  items[i].message_len};
+    }
+    return converted;
+}
+
+int edbench_verify_many(const edbench_item *items, size_t count, uint8_t *valid, void *scratch,
+                        size_t scratch_len) {
+    if (scratch_len < count * sizeof(edb_item)) {
+        return EDBENCH_UNSUPPORTED;
+    }
+    return edb_verify_many(convert_items(items, count, scratch), count, valid, ADAPTER_RULES);
+}
+
 #ifndef ADAPTER_BATCH_ALGORITHM
 #define ADAPTER_BATCH_ALGORITHM EDB_BATCH_AUTOMATIC
 #endif
@@ -112,11 +146,7 @@ int edbench_verify_batch(const edbench_item *items, size_t count, uint8_t *valid
     if (scratch_len < item_bytes + edb_batch_scratch_bytes(count)) {
         return EDBENCH_UNSUPPORTED;
     }
-    edb_item *converted = scratch;
-    for (size_t i = 0; i < count; i++) {
-        converted[i] = (edb_item){items[i].signature, items[i].public_key, items[i].message,
-                                  items[i].message_len};
-    }
+    edb_item *converted = convert_items(items, count, scratch);
     return edb_verify_batch_with(converted, count, valid, entropy, converted + count,
                                  scratch_len - item_bytes, ADAPTER_RULES, ADAPTER_BATCH_ALGORITHM);
 }

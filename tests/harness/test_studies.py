@@ -53,7 +53,11 @@ def study():
 
 def test_the_study_fills_every_cell(study):
     records = dnssec_document(study.results).records
-    assert len(records) == 5 * 2 * 2
+    assert len(records) == 5 * 2 * 2 + 2
+    assert {(r["impl"], r["keys"]) for r in records if r["op"] == "sign_many"} == {
+        ("ours-fast", "cold"),
+        ("ours-fast", "cached"),
+    }
     assert {(record["unit"], record["runs"]) for record in records} == {("per_second", 2)}
 
 
@@ -76,3 +80,20 @@ def test_a_wrong_row_of_the_study_gets_no_figure(tmp_path, fault):
     session = prepare(Selection(impls=(str(user_folder(tmp_path, **fault)),)))
     dnssec.run_study(session, 1, 0.001, Progress())
     assert [(entry.status, entry.series) for entry in session.results.entries] == [("failed", [])]
+
+
+def test_so_does_one_that_is_wrong_only_in_bulk(tmp_path):
+    top = """
+    int edbench_sign_many(uint8_t *sigs, const edbench_signing_item *items, size_t count,
+                          void *scratch, size_t scratch_len) {
+        for (size_t i = 0; i + 1 < count; i++)
+            crypto_sign_detached(sigs + 64 * i, NULL, items[i].message, items[i].message_len,
+                                 items[i].secret_key);
+        return 0;
+    }"""
+    manifest = user_folder(tmp_path, top=top) / "impl.toml"
+    manifest.write_text('capabilities = ["sign_many"]\n' + manifest.read_text())
+    session = prepare(Selection(impls=(str(tmp_path),)))
+    dnssec.run_study(session, 1, 0.001, Progress())
+    (entry,) = session.results.entries
+    assert (entry.status, entry.series, "in bulk" in entry.reason) == ("failed", [], True)

@@ -53,7 +53,7 @@ def _export(session: Session, path: Path) -> None:
     multiple=True,
     type=click.IntRange(1, 100_000),
     metavar="N",
-    help="Signatures in a batch. Repeatable.  [default: 64, 1024]",
+    help="Items in a batch or a bulk call. Repeatable.  [default: 64, 1024]",
 )
 @click.option(
     "--cache",

@@ -43,7 +43,7 @@ class Batch:
         return fields | {"request": protocol.encode(*self.request()).hex()}
 
 
-def _forge(item: SignedMessage, way: int) -> SignedMessage:
+def forge(item: SignedMessage, way: int) -> SignedMessage:
     return (
         item._replace(signature=flip_bit(item.signature, 256)),
         item._replace(message=item.message + b"!"),
@@ -66,7 +66,7 @@ def _cancelling_pair(valid: Sequence[SignedMessage]) -> Batch:
     )
     items = list(valid[: max(even + 1, odd + 1, EDGE_BATCH_SIZE)])
     for index in (even, odd):
-        items[index] = _forge(items[index], 0)
+        items[index] = forge(items[index], 0)
     return Batch("with two errors that cancel", tuple(items), frozenset({even, odd}))
 
 
@@ -75,10 +75,10 @@ def batches(valid: Sequence[SignedMessage], edges: Sequence[Case], full: bool) -
         items = tuple(valid[index % len(valid)] for index in range(size))
         yield Batch(f"of {size}, all valid", items)
         for bad in _bad_positions(size, full):
-            spoiled = (*items[:bad], _forge(items[bad], bad + size), *items[bad + 1 :])
+            spoiled = (*items[:bad], forge(items[bad], bad + size), *items[bad + 1 :])
             yield Batch(f"of {size}, item {bad} forged", spoiled, frozenset({bad}))
     few = tuple(valid[:EDGE_BATCH_SIZE])
-    forgeries = tuple(_forge(item, way) for way, item in enumerate(few))
+    forgeries = tuple(forge(item, way) for way, item in enumerate(few))
     yield Batch(f"of {len(few)}, all forged", forgeries, frozenset(range(len(few))))
     yield _cancelling_pair(valid)
     # One edge case to a batch: a second could fail it and so cause a fall-back to single checks.

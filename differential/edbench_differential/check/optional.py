@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from edbench_differential.check import bulk
 from edbench_differential.check.examination import Examination
 from edbench_differential.check.plan import Plan
 from edbench_differential.oracle.case import Case
@@ -40,4 +41,9 @@ class OptionalSuite(NamedTuple):
 OPTIONAL_SUITES = (
     OptionalSuite("prepared", "prepared", lambda exam, _, alone: check_prepared(exam, alone)),
     OptionalSuite("X25519", "x25519", lambda exam, plan, _: check_exchanges(exam, plan.exchanges)),
+    OptionalSuite("many keys", "keygen_many", lambda e, plan, _: bulk.check_many_keys(e, plan)),
+    OptionalSuite(
+        "many signatures", "sign_many", lambda e, plan, _: bulk.check_many_signatures(e, plan)
+    ),
+    OptionalSuite("many verdicts", "verify_many", bulk.check_many_verdicts),
 )

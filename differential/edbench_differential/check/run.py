@@ -43,7 +43,7 @@ from edbench_harness.results import CheckSummary, Observation
 from edbench_harness.session.subject import Subject
 from edbench_harness.sites.process import Runner, SiteLostError
 
-_SECRET_REQUESTS = {"keygen", "sign", "sign_context", "x25519"}
+_SECRET_REQUESTS = {"keygen", "sign", "sign_context", "x25519", "keygen_many", "sign_many"}
 _MOST_DISPUTES_KEPT = 20
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
-from edbench_differential.fuzz.steps import Api, Operation, Standard, Step
+from edbench_differential.fuzz.steps import LISTS, MANY_SEEDS, Api, Operation, Standard, Step
 from edbench_differential.oracle.model import Chosen, Role
 from edbench_differential.oracle.placement import Layout
 from edbench_harness.base.files import write_atomically
@@ -64,10 +64,13 @@ class SavedCall(BaseModel):
 
     @model_validator(mode="after")
     def _is_a_possible_call(self) -> "SavedCall":
-        if self.op not in ("verify", "prepared") and len(self.seed or "") != 64:
+        if self.op in MANY_SEEDS:
+            if len(self.seed or "") != 64 * len(self.items):
+                raise ValueError(f"{self.op} needs a seed of 32 bytes for each item")
+        elif self.op not in ("verify", "prepared", "verify_many") and len(self.seed or "") != 64:
             raise ValueError(f"{self.op} needs a seed of 32 bytes")
-        if (self.layout is not None) if self.op == "batch" else (len(self.items) != 1):
-            raise ValueError("a batch takes no layout, and any other call takes one item")
+        if (self.layout is not None) if self.op in LISTS else (len(self.items) != 1):
+            raise ValueError("a batch or bulk call takes no layout, and any other takes one item")
         return self
 
     @classmethod
@@ -94,14 +97,18 @@ class SavedCall(BaseModel):
         step = self.step()
         flawed = (at for at, analysis in enumerate(step.analyses) if analysis.flaws)
         fields = self.items[next(flawed, 0)].model_dump() if self.items else {}
-        if self.op == "x25519":
+        if self.op in MANY_SEEDS:  # the sentence tells which item was wrong
+            fields = {"seeds": self.seed or ""}
+            if self.op == "sign_many":
+                fields |= {f"message_{at}": item.message for at, item in enumerate(self.items[:8])}
+        elif self.op == "x25519":
             fields = {"peer": fields["public_key"], "result": fields["signature"]}
         elif self.op == "keygen":
             fields = {"public_key": fields["public_key"]}
         if self.seed and self.op in ("keygen", "sign", "x25519"):
             fields = {"seed": self.seed} | fields
         fields |= {"context": self.context} if step.domain else {}
-        for each in self.chosen if self.op != "batch" else ():
+        for each in self.chosen if self.op not in LISTS else ():
             fields[f"chosen_digest_for_the_{each.role}"] = each.digest
         return {name: value[: LONGEST_WITNESS + 2] for name, value in fields.items()}
 

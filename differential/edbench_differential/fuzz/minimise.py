@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from edbench_differential.fuzz.finding import MOST_REPEATS
 from edbench_differential.fuzz.steered import explained, step_for
-from edbench_differential.fuzz.steps import Standard, Step, judge
+from edbench_differential.fuzz.steps import LISTS, Standard, Step, judge
 from edbench_differential.oracle import model
 from edbench_differential.oracle.judge import Judgement
 from edbench_differential.oracle.placement import Layout
@@ -93,7 +93,7 @@ def _narrowed(step: Step, fails: Callable[[Step], bool], in_time: Callable[[], b
         return step_for(step.op, calls, step.seed)
 
     calls = list(step.steered)
-    if step.op == "batch":
+    if step.op in LISTS:
         calls = _without_parts(calls, lambda fewer: fails(of(fewer)))
     for index, call in enumerate(calls):
 
@@ -105,13 +105,8 @@ def _narrowed(step: Step, fails: Callable[[Step], bool], in_time: Callable[[], b
 
 
 def _simplify(step: Step, fails: Callable[[Step], bool]) -> Step:
-    if step.op == "batch":
-        whole = step
-
-        def keeping(indices: list[int]) -> Step:
-            items = tuple(whole.items[index] for index in indices)
-            return replace(whole, items=items, analyses=tuple(whole.analyses[i] for i in indices))
-
+    if step.op in LISTS:
+        keeping = step.keeping
         return keeping(_without_parts(list(range(len(step.items))), lambda i: fails(keeping(i))))
 
     if step.layout and step.length is None and fails(plain := replace(step, layout=None)):
@@ -173,7 +168,7 @@ def _shrink(
     if shows([step]):
         earlier = []
     elif not shows([*earlier, step]):  # it may depend on chance, or on a count of calls
-        shortened = [] if step.op == "batch" else [_with_message(step, b"")]
+        shortened = [] if step.op in LISTS else [_with_message(step, b"")]
         for each in (*shortened, step):
             size = sum(1000 + len(item.message) for item in each.items) or 1000
             repeats = max(2, MOST_REPEATS * 1000 // size // (50 if subject.emulated else 1))
@@ -200,12 +195,13 @@ def _facts(step: Step) -> list[str]:
     if step.domain:
         form = "Ed25519ph" if step.domain.prehash else "Ed25519ctx"
         facts.append(f"{form}, a context of {len(step.domain.context)} bytes")
-    if step.remark and step.op != "batch":  # the steered value says it all
+    if step.remark and step.op not in LISTS:  # the steered value says it all
         return [step.what]
-    if step.op == "batch":
+    if step.op in LISTS:
         flawed = [index for index, analysis in enumerate(step.analyses) if analysis.flaws]
         where = f", with the doubtful item at index {flawed[0]}" if len(flawed) == 1 else ""
-        facts.append(f"a batch of {len(step.items)}{where if len(step.items) > 1 else ''}")
+        size = f"a {'batch' if step.op == 'batch' else 'list'} of {len(step.items)}"
+        facts.append(size + where * (len(step.items) > 1))
     elif step.op in ("keygen", "x25519"):
         facts.append(f"seed {(step.seed or b'').hex()}")
     elif step.length is None:
@@ -235,7 +231,7 @@ def sentence(reproducer: Reproducer, backend: str | None = None) -> str:
         facts.append(f"only after {len(earlier)} other calls")
     if reproducer.repeats > 1:
         facts.append("only now and then" if reproducer.reproduced else "seen only once")
-    misfit = step.analyses[0].misfit if step.op != "batch" else ""
+    misfit = step.analyses[0].misfit if step.op not in LISTS else ""
     if misfit not in reproducer.judgement.text:
         facts.insert(0, misfit)
     conditions = f": {'; '.join(facts)}" if facts else ""

@@ -1,9 +1,10 @@
-"""Generators for what only some implementations have: contexts, prepared keys and X25519."""
+"""Generators for what only some implementations have: contexts, prepared keys, X25519, bulk."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from edbench_differential.fuzz import signatures
+from edbench_differential.fuzz.bulk import bulk_calls
 from edbench_differential.fuzz.crafting import FORGED, Crafter, crafted, small_orders
 from edbench_differential.fuzz.steps import Step
 from edbench_differential.oracle import curve, model
@@ -76,3 +77,4 @@ def optional_calls(craft: Crafter, turn: int) -> Iterator[Step]:
     yield from _long_contexts(craft, turn)
     yield from _prepared(craft, turn)
     yield from _exchanges(craft)
+    yield from bulk_calls(craft, turn)

@@ -1,7 +1,7 @@
 """One call that the fuzzer makes, and how its answer is judged."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -19,6 +19,7 @@ from edbench_differential.oracle.judge import (
     failure_text,
     judge_exchange,
     judge_in_batch,
+    judge_many,
     judge_signature,
     judge_verdict,
     with_cause,
@@ -29,7 +30,7 @@ from edbench_differential.oracle.x25519 import x25519
 from edbench_differential.steering.courses import S_IS_ZERO, Steered
 from edbench_harness.spec import protocol
 from edbench_harness.spec.acceptance import Rules
-from edbench_harness.spec.operations import FUZZED
+from edbench_harness.spec.operations import BULK_OPERATIONS, FUZZED
 from edbench_harness.spec.protocol import Domain, Function, Reply, Request, SignedMessage, Status
 
 if TYPE_CHECKING:  # a type checker cannot read a Literal from a table
@@ -37,6 +38,8 @@ if TYPE_CHECKING:  # a type checker cannot read a Literal from a table
 else:
     Operation = Literal[tuple(FUZZED)]
 Api = Literal["supercop", "detached"]
+LISTS = ("batch", *BULK_OPERATIONS)  # the operations that take any number of items
+MANY_SEEDS = ("keygen_many", "sign_many")
 FLAWLESS = Analysis(0, ())
 _IN_A_FINDING = Wording(
     "accepted a signature although {}", "rejected a signature that its rules accept ({})"
@@ -56,11 +59,12 @@ class Step:
     """The expected outputs in `items`, and `analyses`, are claims until exact() confirms them.
 
     For X25519, `seed` is the secret, and the item holds the peer's key and then the result.
+    For MANY_SEEDS, it is the seeds of all the items, joined.
     """
 
     op: Operation
     what: str
-    items: tuple[SignedMessage, ...]  # one, except in a batch
+    items: tuple[SignedMessage, ...]  # one, except in LISTS
     analyses: tuple[Analysis, ...] = (FLAWLESS,)
     seed: bytes | None = None  # the signer's if the item is honest; for a batch, its entropy
     layout: Layout | None = None  # with one, the call is placed
@@ -78,6 +82,21 @@ class Step:
         return self.items[0]
 
     @property
+    def seeds(self) -> list[bytes]:
+        joined = self.seed or b""
+        return [joined[at : at + 32] for at in range(0, len(joined), 32)]
+
+    def keeping(self, indices: Sequence[int]) -> "Step":
+        """One of LISTS, with only these items."""
+        seeds = self.seeds
+        return replace(
+            self,
+            items=tuple(self.items[at] for at in indices),
+            analyses=tuple(self.analyses[at] for at in indices),
+            seed=b"".join(seeds[at] for at in indices) if self.op in MANY_SEEDS else self.seed,
+        )
+
+    @property
     def capability(self) -> str:
         return "placed" if self.layout else "context" if self.domain else self.op
 
@@ -87,9 +106,13 @@ class Step:
 
     def exact(self) -> "Step":
         """The same call, with everything about it worked out by the model."""
-        if self.op in ("verify", "batch", "prepared"):
+        if self.op in ("verify", "batch", "prepared", "verify_many"):
             analyses = (model.analyse(item, self.domain, self.chosen) for item in self.items)
             return replace(self, analyses=tuple(analyses))
+        if self.op in MANY_SEEDS:
+            pairs = zip(self.seeds, self.items, strict=True)
+            items = tuple(model.sign(seed, item.message, None, self.chosen) for seed, item in pairs)
+            return replace(self, items=items, analyses=(FLAWLESS,) * len(items))
         assert self.seed is not None
         if self.op == "x25519":
             result = x25519(self.seed, self.item.public_key)
@@ -122,9 +145,10 @@ class Step:
     @cached_property
     def request(self) -> Request:
         digests = [(hashlib.sha512(each.data).digest(), each.digest) for each in self.chosen]
-        return protocol.steered(self._call(), digests) if digests else self._call()
+        return protocol.steered(self.plain_request, digests) if digests else self.plain_request
 
-    def _call(self) -> Request:
+    @property
+    def plain_request(self) -> Request:
         if self.layout:
             return self.placement.request()
         seed = self.seed or b""
@@ -138,6 +162,13 @@ class Step:
             return protocol.verify_prepared(self.item)
         if self.op == "x25519":
             return protocol.x25519(seed, self.item.public_key)
+        if self.op == "keygen_many":
+            return protocol.keygen_many(self.seeds)
+        if self.op == "sign_many":
+            pairs = zip(self.seeds, self.items, strict=True)
+            return protocol.sign_many((own + item.public_key, item.message) for own, item in pairs)
+        if self.op == "verify_many":
+            return protocol.verify_many(self.items)
         return protocol.verify_batch(self.items, seed)
 
     def describe_layout(self) -> str:
@@ -258,6 +289,10 @@ def _judge(step: Step, reply: Reply, standard: Standard) -> Judgement:
         return with_cause(_judge_verdict(step, status == Status.OK, standard.rules), reply)
     if step.op == "batch":
         return _judge_batch(step, reply, standard)
+    if step.op == "verify_many":  # what is declared of batches excuses nothing here
+        return _judge_batch(step, reply, standard._replace(batch_limit=None))
+    if step.op in MANY_SEEDS:
+        return judge_many(step.plain_request, step.items, reply, standard.deterministic)
     if step.domain and len(step.domain.context) > 255:
         text = f"succeeded, although {model.Reason.LONG_CONTEXT.text}"
         return PASSED if status == Status.REJECT else failure("long-context", text)

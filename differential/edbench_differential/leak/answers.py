@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from edbench_differential.leak.coverage import BOUNDARY_LENGTHS, SHAPES, Shape
+from edbench_differential.leak.coverage import BOUNDARY_LENGTHS, SHAPES, USUAL_LENGTH, Shape
 from edbench_differential.oracle import model
 from edbench_differential.oracle.x25519 import x25519
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.session.subject import Subject
-from edbench_harness.spec import protocol
+from edbench_harness.spec import bulk, protocol
 from edbench_harness.spec.acceptance import NAMED_RULES
 from edbench_harness.spec.operations import OPERATIONS
 from edbench_harness.spec.protocol import Domain, Opcode, Reply, Request, SignedMessage, Status
@@ -37,6 +37,9 @@ def is_right_reply(request: Request, reply: Reply, deterministic: bool) -> bool:
     secret, *rest = request.fields
     if reply.status != Status.OK:
         return False
+    if request.opcode in bulk.WITH_SECRETS:
+        singles = bulk.one_by_one(request, reply)
+        return singles is not None and all(is_right_reply(*s, deterministic) for s in singles)
     if request.opcode == Opcode.X25519:
         return reply.fields == (x25519(secret, *rest),)
     seed = secret[:32]
@@ -72,8 +75,11 @@ def offered_shapes(subject: Subject) -> list[Shape]:
     accepted = accepted_shapes(subject, SHAPES)
     declined = [shape for shape in SHAPES if shape.signs and shape not in accepted]
     others = [s._replace(message_bytes=n) for s in declined for n in BOUNDARY_LENGTHS]
-    found = {(s.op, s.domain): s for s in reversed(accepted + accepted_shapes(subject, others))}
-    return [found[key] for shape in SHAPES if (key := (shape.op, shape.domain)) in found]
+    found = {
+        s._replace(message_bytes=USUAL_LENGTH): s
+        for s in reversed(accepted + accepted_shapes(subject, others))
+    }
+    return [found[shape] for shape in SHAPES if shape in found]
 
 
 def confirm(subject: Subject, calls: Callable[[str], list[Request]] = sample_calls) -> None:

@@ -1,6 +1,8 @@
 """The calls that take a secret, in every shape that the checks try."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from edbench_differential.oracle import model, rare_values
@@ -26,6 +28,7 @@ MANY_LENGTHS = (
     *(200, 1000, 3 * 4096, 16_384),
 )
 FEW_LENGTHS = (0, 32, 64, 1025)  # for what is too slow for more
+_LENGTHS_IN_BULK = (80, 0, 300, 47, 48, 79, 64, 1025, 96)  # so that lanes end at different times
 
 
 class Shape(NamedTuple):
@@ -34,6 +37,7 @@ class Shape(NamedTuple):
     op: str
     domain: Domain | None = None
     message_bytes: int = USUAL_LENGTH
+    at_once: int = 0  # how many items a bulk call has
 
     @property
     def signs(self) -> bool:
@@ -45,7 +49,23 @@ class Shape(NamedTuple):
         repeats = self.message_bytes // USUAL_LENGTH + 1
         return (rare_values.MESSAGE * repeats)[: self.message_bytes]
 
+    def _bulk_request(self, secret: bytes) -> Request:
+        """Every other item has the secret itself. Between them are other keys and lengths."""
+        seeds = [
+            hashlib.sha256(secret + bytes([at])).digest() if at % 2 else secret
+            for at in range(self.at_once)
+        ]
+        if not self.signs:
+            return protocol.keygen_many(seeds)
+        lengths = (n for other in cycle(_LENGTHS_IN_BULK) for n in (self.message_bytes, other))
+        return protocol.sign_many(
+            (seed + model.public_key(seed), self._replace(message_bytes=length).message)
+            for seed, length in zip(seeds, lengths, strict=False)
+        )
+
     def request(self, secret: bytes) -> Request:
+        if self.at_once:
+            return self._bulk_request(secret)
         if self.op == "keygen":
             return protocol.keygen(secret)
         if not self.signs:
@@ -53,6 +73,8 @@ class Shape(NamedTuple):
         return protocol.sign(secret + model.public_key(secret), self.message, self.domain)
 
     def describe(self) -> str:
+        if self.at_once:
+            return f"{self.op} of {self.at_once}"
         is_usual = not self.signs or self.message_bytes == USUAL_LENGTH
         return self.op if is_usual else f"{self.op} of {self.message_bytes:,} bytes"
 
@@ -64,6 +86,8 @@ SHAPES = (
     *(Shape("sign_ph", Domain(True, b"c" * length)) for length in (0, 7, 255)),
     Shape("x25519_public"),
     Shape("x25519"),
+    # Four lanes and one item over; then more than one group, and lanes that stay empty.
+    *(Shape(op, at_once=count) for op in ("keygen_many", "sign_many") for count in (5, 19)),
 )
 
 
@@ -75,8 +99,8 @@ def by_op(shapes: Iterable[Shape]) -> dict[str, list[Shape]]:
 
 
 def with_lengths(shapes: Sequence[Shape], lengths: Sequence[int]) -> list[Shape]:
-    """The shapes, and the first of each way of signing at each of the lengths."""
-    firsts = (alike[0] for alike in by_op(shapes).values() if alike[0].signs)
+    """The shapes, and the first of each way of signing one message at each of the lengths."""
+    firsts = (s for s, *_ in by_op(shapes).values() if s.signs and not s.at_once)
     others = (first._replace(message_bytes=n) for first in firsts for n in sorted(lengths))
     return list(dict.fromkeys([*shapes, *others]))
 
@@ -87,5 +111,8 @@ def describe(shapes: Iterable[Shape]) -> str:
     for op, alike in by_op(shapes).items():
         lengths = {shape.message_bytes for shape in alike}
         span = f" ({len(lengths)} lengths, {min(lengths)} to {max(lengths):,} bytes)"
-        parts.append(op + span if len(lengths) > 1 else op)
+        if alike[0].at_once:
+            parts.append(f"{op} ({' and '.join(str(shape.at_once) for shape in alike)} at once)")
+        else:
+            parts.append(op + span if len(lengths) > 1 else op)
     return ", ".join(parts)

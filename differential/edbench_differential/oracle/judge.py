@@ -1,7 +1,7 @@
 """Judging a verifier's answer against its rules, RFC 8032 and what a vector file expects."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from edbench_differential.oracle import model
@@ -9,7 +9,8 @@ from edbench_differential.oracle.case import Case
 from edbench_differential.oracle.model import Analysis, Reason
 from edbench_harness.catalog.manifest import Manifest
 from edbench_harness.spec.acceptance import NAMED_RULES, Rules
-from edbench_harness.spec.protocol import Domain, Reply, SignedMessage, Status
+from edbench_harness.spec.bulk import one_by_one
+from edbench_harness.spec.protocol import Domain, Opcode, Reply, Request, SignedMessage, Status
 
 RFC_8032 = NAMED_RULES["rfc8032"]
 MOST_LENIENT = NAMED_RULES["zip215"].model_copy(update={"s_below": "2^256"})
@@ -178,6 +179,23 @@ def judge_signature(
         return PASSED
     problem = explain(flaws) or "valid, but not the deterministic signature"
     return failure("wrong-signature", f"signing gave {signature.hex()}: {problem}")
+
+
+def judge_many(
+    request: Request, items: Sequence[SignedMessage], reply: Reply, deterministic: bool
+) -> Judgement:
+    """For a call that makes many keys or signatures. `items` has the right ones."""
+    if reply.status != Status.OK:
+        return failure("refused", failure_text(reply))
+    if (singles := one_by_one(request, reply)) is None:
+        return failure("bad-output", "did not give an output for each item")
+    for at, (item, (single, answer)) in enumerate(zip(items, singles, strict=True)):
+        if single.opcode == Opcode.KEYGEN:
+            if answer.fields != (item.public_key, single.fields[0] + item.public_key):
+                return failure("wrong-key", f"gave the wrong key pair for item {at}")
+        elif judge_signature(item, answer.fields[0], deterministic) != PASSED:
+            return failure("wrong-signature", f"gave the wrong signature for item {at}")
+    return PASSED
 
 
 def judge_exchange(expected: bytes, reply: Reply) -> Judgement:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from edbench_harness.base.errors import EdbenchError
 from edbench_harness.sites.process import Runner
+from edbench_harness.spec.bulk import one_by_one
 from edbench_harness.spec.operations import TABLE, Call
 from edbench_harness.spec.protocol import Opcode, Reply, Request, Status
 from edbench_harness.spec.workloads import Workload
@@ -60,6 +61,11 @@ class InputMaker:
     def is_right(self, call: Call, reply: Reply, deterministic: bool) -> bool:
         if reply.status != Status.OK:
             return False
+        if call.request.opcode == Opcode.SIGN_MANY and not deterministic:
+            singles = one_by_one(call.request, reply)
+            return singles is not None and all(
+                self.is_right(Call(request, ()), each, False) for request, each in singles
+            )
         verification = _VERIFIED_BY.get(call.request.opcode)
         if verification and not deterministic and len(reply.fields) == 1:
             secret_key, *signed = call.request.fields

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple, Protocol, get_args
 
 from edbench_harness.spec import protocol
-from edbench_harness.spec.protocol import Domain, Request, SignedMessage
+from edbench_harness.spec.protocol import Domain, Opcode, Request, SignedMessage
 
 REFERENCE = "ours-fast"  # it makes the inputs, and their right answers
 
@@ -67,6 +67,19 @@ def _batches(supply: Supply) -> list[Call]:
     batches = (items[start : start + size] for start in range(0, len(items), size))
     all_valid = (b"\1" * size,)
     return [Call(protocol.verify_batch(b, supply.random_bytes(32)), all_valid) for b in batches]
+
+
+def _in_bulk(supply: Supply, opcode: Opcode, singles: Callable[[Supply], list[Call]]) -> list[Call]:
+    """A bulk call has the fields of its single calls, and gives their outputs joined."""
+    calls, size = singles(supply), supply.batch
+    return [
+        Call(
+            Request(opcode, tuple(field for call in group for field in call.request.fields)),
+            tuple(map(b"".join, zip(*(call.expected for call in group), strict=True)))
+            or (b"\1" * size,),
+        )
+        for group in (calls[start : start + size] for start in range(0, len(calls), size))
+    ]
 
 
 def _x25519_keys(supply: Supply) -> list[Call]:
@@ -131,6 +144,32 @@ TABLE = {
         Operation("verify_ph", "context", partial(_verifications, domain=_PH)),
         Operation("x25519_public", "x25519", _x25519_keys, has_message=False),
         Operation("x25519", "x25519", _exchanges, has_message=False, fuzzed_as="X25519"),
+        Operation(
+            "keygen_many",
+            "keygen_many",
+            partial(_in_bulk, opcode=Opcode.KEYGEN_MANY, singles=_keygens),
+            has_message=False,
+            batched=True,
+            heading="keygen, {batch} at once",
+            fuzzed_as="Bulk key generation",
+        ),
+        Operation(
+            "sign_many",
+            "sign_many",
+            partial(_in_bulk, opcode=Opcode.SIGN_MANY, singles=_signings),
+            batched=True,
+            heading="sign, {batch} at once",
+            fuzzed_as="Bulk signing",
+        ),
+        Operation(
+            "verify_many",
+            "verify_many",
+            partial(_in_bulk, opcode=Opcode.VERIFY_MANY, singles=_verifications),
+            batched=True,
+            verify_stands_in=True,
+            heading="verify, {batch} at once",
+            fuzzed_as="Bulk verification",
+        ),
     )
 }
 
@@ -144,4 +183,5 @@ BASIC_OPERATIONS: tuple[BasicOperation, ...] = get_args(BasicOperation)
 OPTIONAL_CAPABILITIES = tuple(sorted({*OPERATIONS.values()} - {*BASIC_OPERATIONS}))
 # The fuzzer, and its findings, call an operation by its capability.
 FUZZED = {row.capability: row.fuzzed_as for row in TABLE.values() if row.fuzzed_as}
+BULK_OPERATIONS = ("keygen_many", "sign_many", "verify_many")
 CONTEXT_CALLS = "context"  # beside those, the count of calls in Ed25519ctx or Ed25519ph

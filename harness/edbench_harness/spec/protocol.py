@@ -32,6 +32,9 @@ class Opcode(IntEnum):
     MEASURE_COLD = 13
     PACE = 14
     STEERED = 15
+    KEYGEN_MANY = 16
+    SIGN_MANY = 17
+    VERIFY_MANY = 18
 
 
 class Status(IntEnum):
@@ -115,6 +118,21 @@ def x25519(secret: bytes, peer: bytes = b"") -> Request:
 def verify_batch(items: Iterable[SignedMessage], entropy: bytes) -> Request:
     """Answered with OK (all valid) or REJECT, and either way one verdict byte for each item."""
     return Request(Opcode.VERIFY_BATCH, (entropy, *(field for item in items for field in item)))
+
+
+def keygen_many(seeds: Iterable[bytes]) -> Request:
+    """Answered with all the public keys in one field, and all the secret keys in another."""
+    return Request(Opcode.KEYGEN_MANY, tuple(seeds))
+
+
+def sign_many(pairs: Iterable[tuple[bytes, bytes]]) -> Request:
+    """Each is a secret key and a message. Answered with all the signatures in one field."""
+    return Request(Opcode.SIGN_MANY, tuple(field for pair in pairs for field in pair))
+
+
+def verify_many(items: Iterable[SignedMessage]) -> Request:
+    """Answered as a batch is."""
+    return Request(Opcode.VERIFY_MANY, tuple(field for item in items for field in item))
 
 
 def steered(request: Request, digests: Iterable[tuple[bytes, bytes]]) -> Request:

@@ -25,7 +25,7 @@ from edbench_harness.session.subject import Subject
 from edbench_harness.sites.process import Runner
 from edbench_harness.spec import protocol
 from edbench_harness.spec.protocol import Request, SignedMessage, Status, Timed
-from edbench_harness.spec.studies.dnssec import KEPT, OPS, P256
+from edbench_harness.spec.studies.dnssec import BULK_OP, BULK_SIZE, KEPT, P256
 
 # The secret key of RFC 8080's first example.
 EXAMPLE_SEED = b"82260384628080122645190204142262"
@@ -34,7 +34,7 @@ _COUNTED_CALLS = 6
 
 # Each further row: the implementation that it links, its adapter, and its defines.
 _ROWS = {
-    f"ours-fast{KEPT}": ("ours-fast", "ours_kept.c", ()),
+    f"ours-fast{KEPT}": ("ours-fast", "ours_kept.c", ("-DEDBENCH_HAS_SIGN_MANY",)),
     f"donna{KEPT}": ("donna", "donna_kept.c", ()),
     f"openssl{KEPT}": ("openssl", "openssl_kept.c", ()),
     P256: ("openssl", "p256.c", ()),
@@ -87,6 +87,7 @@ class _Row:
     runner: Runner
     requests: dict[str, list[Request]]
     signatures: list[tuple[bytes, ...]] | None  # unless they are random
+    in_bulk: Sequence[tuple[bytes, ...]]  # the right replies to BULK_OP
 
     def timed(self, op: str) -> list[Timed]:
         """Without the first call, which meets the key and warms the caches."""
@@ -98,6 +99,8 @@ class _Row:
             raise _WrongError(f"{op} failed while it was timed {reply.detail}")
         if op == "sign" and self.signatures and outputs != self.signatures:
             raise _WrongError("a wrong signature while it was timed")
+        if op == BULK_OP and outputs != self.in_bulk:
+            raise _WrongError("a wrong signature while it was timed in bulk")
         if op == "sign" and not self.signatures:
             key, _, message = self.requests["verify"][-1].fields
             last = protocol.verify(SignedMessage(key, outputs[-1][0], message))
@@ -109,11 +112,12 @@ class _Row:
 def _start_row(subject: Subject, runner: Runner, reference: Runner, calls: int) -> _Row:
     """The inception time differs in each call, so that no branch predictor learns the input."""
     kept, is_p256 = subject.name.endswith(KEPT), subject.name.startswith(P256)
+    bulk_calls = min(calls, _CALLS // BULK_SIZE) * (BULK_OP in runner.handshake.capabilities)
+    records = range(max(calls, bulk_calls * BULK_SIZE))
     seeds = [
-        hashlib.sha256(b"zone %d" % n).digest() if n and not kept else EXAMPLE_SEED
-        for n in range(calls)
+        hashlib.sha256(b"zone %d" % n).digest() if n and not kept else EXAMPLE_SEED for n in records
     ]
-    messages = [signed_data(1438207200 + n) for n in range(calls)]
+    messages = [signed_data(1438207200 + n) for n in records]
     maker = runner if is_p256 else reference
     pairs = [call.expected for call in answered(maker, list(map(protocol.keygen, seeds)))]
     signs = answered(
@@ -126,10 +130,16 @@ def _start_row(subject: Subject, runner: Runner, reference: Runner, calls: int) 
     if runner.call(protocol.verify(items[0]._replace(message=messages[1]))).status != Status.REJECT:
         raise _WrongError("did not reject a forgery")
     requests = {
-        "sign": [call.request for call in signs],
-        "verify": list(map(protocol.verify, items)),
+        "sign": [call.request for call in signs[:calls]],
+        "verify": list(map(protocol.verify, items[:calls])),
     }
-    return _Row(subject, runner, requests, None if is_p256 else [call.expected for call in signs])
+    groups = [slice(BULK_SIZE * n, BULK_SIZE * (n + 1)) for n in range(bulk_calls)]
+    if groups:
+        jobs = [(sk, message) for (_, sk), message in zip(pairs, messages, strict=True)]
+        requests[BULK_OP] = [protocol.sign_many(jobs[group]) for group in groups]
+    in_bulk = [(b"".join(item.signature for item in items[group]),) for group in groups]
+    signatures = None if is_p256 else [call.expected for call in signs[:calls]]
+    return _Row(subject, runner, requests, signatures, in_bulk)
 
 
 def _record(subject: Subject, op: str, unit: Unit, timer: str, figure: float) -> None:
@@ -139,9 +149,11 @@ def _record(subject: Subject, op: str, unit: Unit, timer: str, figure: float) ->
     if series:
         series.rounds.append(round_)
     else:
-        length = len(signed_data())
+        length, batch = len(signed_data()), BULK_SIZE if op == BULK_OP else 1
         entry.series.append(
-            Series(op=op, message_bytes=length, unit=unit, timer=timer, rounds=[round_])
+            Series(
+                op=op, message_bytes=length, batch=batch, unit=unit, timer=timer, rounds=[round_]
+            )
         )
 
 
@@ -161,7 +173,7 @@ def _time_rows(
                 )
             except _WrongError as error:
                 subject.fail(str(error))
-        cells = [(row, op) for row in rows for op in OPS]
+        cells = [(row, op) for row in rows for op in row.requests]
         progress.stage("Measuring", runs if cells else 0)
         for _ in range(runs):
             spent, elapsed, calls = ([0.0] * len(cells) for _ in range(3))
@@ -192,7 +204,7 @@ def _blame(subject: Subject, reference: Subject, failure: str) -> None:
     try:
         with subject.start() as runner, reference.start() as signer:
             row = _start_row(subject, runner, signer, 1 + _COUNTED_CALLS)
-            for op in OPS:
+            for op in row.requests:
                 row.timed(op)
     except _WrongError as error:
         subject.fail(str(error))
@@ -204,7 +216,7 @@ def _count_row(subject: Subject, reference: Subject) -> None:
     try:
         with traced(subject, plugin_options={}) as tracer, reference.start() as signer:
             row = _start_row(subject, tracer.runner, signer, 1 + _COUNTED_CALLS)
-            for op in OPS:
+            for op in row.requests:
                 row.timed(op)
                 for tally in tracer.tallies()[-_COUNTED_CALLS:]:
                     _record(subject, op, "instructions", "qemu", tally["instructions"])

@@ -124,38 +124,44 @@ EDBENCH_GLUE status edbench_call_verify(bytes fields, writer *out, arena memory,
     return STATUS_OK;
 }
 
-EDBENCH_GLUE status edbench_call_verify_batch(bytes fields, writer *out, arena memory,
-                                              stopwatch *watch) {
-    bytes entropy;
-    if (impl->verify_batch == NULL || !take_sized(&fields, &entropy, 32)) {
-        return STATUS_UNSUPPORTED;
-    }
-    bytes sent = fields;
-    const size_t count = count_fields(fields) / 3;
-    edbench_item *items = (void *)arena_take(&memory, count * sizeof *items);
-    uint8_t *valid = arena_take_junk(&memory, count);
-    if (items == NULL || valid == NULL) {
-        return STATUS_UNSUPPORTED;
-    }
-    for (size_t i = 0; i < count; i++) {
+bool edbench_take_items(bytes fields, arena *memory, item_list *list) {
+    list->sent = fields;
+    list->count = count_fields(fields) / 3;
+    list->items = (void *)arena_take(memory, list->count * sizeof *list->items);
+    list->valid = arena_take_junk(memory, list->count);
+    bool taken = list->items != NULL && list->valid != NULL;
+    for (size_t i = 0; taken && i < list->count; i++) {
         bytes message;
-        if (!edbench_take_item(&fields, &memory, &items[i], &message)) {
-            return STATUS_UNSUPPORTED;
-        }
+        taken = edbench_take_item(&fields, memory, &list->items[i], &message);
     }
-    edbench_random_load(entropy.data);
-    stopwatch_start(watch);
-    const int returned =
-        impl->verify_batch(items, count, valid, entropy.data, memory.next, memory.left);
-    stopwatch_stop(watch);
+    return taken;
+}
+
+status edbench_put_verdicts(int returned, item_list *list, writer *out, const stopwatch *watch) {
     if (returned == EDBENCH_UNSUPPORTED) {
         return STATUS_UNSUPPORTED;
     }
-    for (size_t i = 0; watch->audits && i < count; i++) {
-        if (edbench_item_changed(watch, out, &items[i], &sent)) {
+    for (size_t i = 0; watch->audits && i < list->count; i++) {
+        if (edbench_item_changed(watch, out, &list->items[i], &list->sent)) {
             return STATUS_BAD_OUTPUT;
         }
     }
-    put_field(out, valid, count);
-    return returned == 0 ? STATUS_OK : STATUS_REJECT;
+    put_field(out, list->valid, list->count);
+    return verdict(returned);
+}
+
+EDBENCH_GLUE status edbench_call_verify_batch(bytes fields, writer *out, arena memory,
+                                              stopwatch *watch) {
+    bytes entropy;
+    item_list list;
+    if (impl->verify_batch == NULL || !take_sized(&fields, &entropy, 32) ||
+        !edbench_take_items(fields, &memory, &list)) {
+        return STATUS_UNSUPPORTED;
+    }
+    edbench_random_load(entropy.data);
+    stopwatch_start(watch);
+    const int returned = impl->verify_batch(list.items, list.count, list.valid, entropy.data,
+                                            memory.next, memory.left);
+    stopwatch_stop(watch);
+    return edbench_put_verdicts(returned, &list, out, watch);
 }

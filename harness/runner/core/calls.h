@@ -38,4 +38,17 @@ static inline bool changed(const stopwatch *watch, writer *out, const char *name
 bool edbench_item_changed(const stopwatch *watch, writer *out, const edbench_item *item,
                           bytes *fields);
 
+/* Copies of all the items that were `sent`, with room for their verdicts. */
+typedef struct {
+    bytes sent;
+    edbench_item *items;
+    uint8_t *valid;
+    size_t count;
+} item_list;
+
+bool edbench_take_items(bytes fields, arena *memory, item_list *list);
+
+/* The reply to a call on such a list. */
+status edbench_put_verdicts(int returned, item_list *list, writer *out, const stopwatch *watch);
+
 #endif

@@ -27,6 +27,9 @@ REQUEST(PREPARE, 10, prepare)
 REQUEST(VERIFY_PREPARED, 11, verify_prepared)
 REQUEST(X25519, 12, x25519)
 REQUEST(STEERED, 15, steered)
+REQUEST(KEYGEN_MANY, 16, keygen_many)
+REQUEST(SIGN_MANY, 17, sign_many)
+REQUEST(VERIFY_MANY, 18, verify_many)
 /* 6 and 13 are the measure requests, which hold other requests, and 14 sets their pace. */
 
 #if !defined(ONLY_DECLARED) || defined(EDBENCH_HAS_BATCH)
@@ -50,6 +53,21 @@ ADAPTER_CALL(verify_prepared)
 CAPABILITY(x25519, x25519)
 ADAPTER_CALL(x25519_public)
 ADAPTER_CALL(x25519)
+#endif
+
+#if !defined(ONLY_DECLARED) || defined(EDBENCH_HAS_KEYGEN_MANY)
+CAPABILITY(keygen_many, keygen_many)
+ADAPTER_CALL(keygen_many)
+#endif
+
+#if !defined(ONLY_DECLARED) || defined(EDBENCH_HAS_SIGN_MANY)
+CAPABILITY(sign_many, sign_many)
+ADAPTER_CALL(sign_many)
+#endif
+
+#if !defined(ONLY_DECLARED) || defined(EDBENCH_HAS_VERIFY_MANY)
+CAPABILITY(verify_many, verify_many)
+ADAPTER_CALL(verify_many)
 #endif
 
 #undef REQUEST

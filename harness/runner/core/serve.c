@@ -11,7 +11,7 @@
 
 enum { HANDSHAKE_BYTES = 2048, PROPERTY_LIMIT = 120 };
 
-/* No reply is longer than its request by more than this; key generation comes closest. */
+/* No reply is longer than its request by more than this, unless it has many keys. */
 enum { REPLY_GROWTH = 160 };
 
 void edbench_put_property(writer *out, const char *key, const char *value) {
@@ -145,6 +145,20 @@ static bool discard(size_t length, arena memory) {
     return true;
 }
 
+/* How much longer than a request that is not a measure its reply may be. */
+static uint64_t reply_growth(bytes request) {
+    while (request.length > 0 && (request.data[0] == OP_TAINTED || request.data[0] == OP_STEERED)) {
+        bytes fields = {request.data + 1, request.length - 1};
+        bytes digests;
+        if ((request.data[0] == OP_STEERED && !take_field(&fields, &digests)) ||
+            !take_field(&fields, &request)) {
+            break;
+        }
+    }
+    const bool has_many_keys = request.length > 0 && request.data[0] == OP_KEYGEN_MANY;
+    return REPLY_GROWTH + (has_many_keys ? 2 * (uint64_t)request.length : 0);
+}
+
 static bool serve_one(arena memory, const timer *clock, bool evicts) {
     uint8_t header[LENGTH_BYTES];
     if (!edbench_platform_read(header, sizeof header)) {
@@ -162,8 +176,10 @@ static bool serve_one(arena memory, const timer *clock, bool evicts) {
     const bool cold = evicts && body[0] == OP_MEASURE_COLD;
     const bool measured = cold || body[0] == OP_MEASURE;
     const bytes fields = {body + 1, length - 1};
-    const uint64_t calls = 1 + (measured ? count_fields(fields) : 0);
-    const uint64_t room = length + calls * REPLY_GROWTH;
+    uint64_t room = length + reply_growth((bytes){body, length});
+    for (bytes rest = fields, request; measured && take_field(&rest, &request);) {
+        room += reply_growth(request);
+    }
     writer out = {room <= memory.left ? arena_take(&memory, (size_t)room) : NULL};
     if (out.next == NULL) {
         return refuse();

@@ -59,9 +59,11 @@ status edbench_call_tainted(bytes fields, writer *out, arena memory, stopwatch *
     static handler *const handlers[] = {[OP_KEYGEN] = edbench_call_keygen,
                                         [OP_SIGN] = edbench_call_sign,
                                         [OP_SIGN_CONTEXT] = edbench_call_sign_context,
-                                        [OP_X25519] = edbench_call_x25519};
+                                        [OP_X25519] = edbench_call_x25519,
+                                        [OP_KEYGEN_MANY] = edbench_call_keygen_many,
+                                        [OP_SIGN_MANY] = edbench_call_sign_many};
     const uint8_t opcode = request.data[0];
-    const bool signing = opcode == OP_SIGN || opcode == OP_SIGN_CONTEXT;
+    const bool signing = opcode == OP_SIGN || opcode == OP_SIGN_CONTEXT || opcode == OP_SIGN_MANY;
     const bytes inner = {request.data + 1, request.length - 1};
     bytes rest = inner;
     bytes key;
@@ -73,6 +75,14 @@ status edbench_call_tainted(bytes fields, writer *out, arena memory, stopwatch *
     released_length = 0;
     memcheck(MEMCHECK_MAKE_UNDEFINED, key.data, SEED_BYTES, 0);
     edbench_random_load(key.data); /* so that all of randombytes() is secret too */
+    size_t secrets = 1;
+    for (bytes message; opcode == OP_KEYGEN_MANY || opcode == OP_SIGN_MANY; secrets++) {
+        if ((signing && !take_field(&rest, &message)) || !take_field(&rest, &key) ||
+            key.length < SEED_BYTES) {
+            break;
+        }
+        memcheck(MEMCHECK_MAKE_UNDEFINED, key.data, SEED_BYTES, 0);
+    }
 
     watch->audits = false;
     uint8_t *reply = out->next;
@@ -82,8 +92,11 @@ status edbench_call_tainted(bytes fields, writer *out, arena memory, stopwatch *
     if (result != STATUS_OK) {
         return result;
     }
-    /* The key, or the signature's S. */
-    const bool reached = taint_reached(reply + LENGTH_BYTES + (signing ? 32 : 0));
+    /* Each key, or each signature's S. */
+    bool reached = true;
+    for (size_t i = 0; reached && i < secrets; i++) {
+        reached = taint_reached(reply + LENGTH_BYTES + (signing ? 64 * i + 32 : 32 * i));
+    }
     /* Only the reply's copy: what the implementation keeps stays secret. */
     memcheck(MEMCHECK_MAKE_DEFINED, reply, (uintptr_t)(out->next - reply), 0);
     put_numbers(out, (const uint64_t[]){reached, declassified_bytes}, 2);

@@ -50,6 +50,20 @@ int edbench_verify_prepared(const uint8_t sig[64], const uint8_t *m, size_t mlen
 int edbench_x25519_public(uint8_t public_key[32], const uint8_t secret[32]);
 int edbench_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]);
 
+/* Each is required by the capability of its name, and must give what `count` single calls would,
+ * with no exception that a manifest could declare. Keys and signatures are packed in their arrays.
+ * `valid`, `scratch` and the result of edbench_verify_many are as in edbench_verify_batch. */
+typedef struct {
+    const uint8_t *secret_key, *message;
+    size_t message_len;
+} edbench_signing_item;
+
+int edbench_keygen_many(uint8_t *pks, uint8_t *sks, const uint8_t *seeds, size_t count);
+int edbench_sign_many(uint8_t *sigs, const edbench_signing_item *items, size_t count, void *scratch,
+                      size_t scratch_len);
+int edbench_verify_many(const edbench_item *items, size_t count, uint8_t *valid, void *scratch,
+                        size_t scratch_len);
+
 /* Any call may return this, as key generation and signing do in a library that only verifies. */
 #define EDBENCH_UNSUPPORTED (-1000)
 

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 
 from edbench_harness.results import FuzzSummary, Results
 from edbench_harness.results.verdicts import fuzz_verdict
-from edbench_harness.spec.operations import CONTEXT_CALLS, FUZZED
+from edbench_harness.spec.operations import BULK_OPERATIONS, CONTEXT_CALLS, FUZZED
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Record, Table, Topic
 
-_COUNTS = ("findings", *FUZZED, "sanitized")
-COLUMNS = ("arch", "impl", "verdict", *_COUNTS, "seed", "host", "reason", "not_checked", "steered")
+_OPS = tuple(op for op in FUZZED if op not in BULK_OPERATIONS)
+_COUNTS = ("findings", *_OPS, "sanitized")
+COLUMNS = (
+    *("arch", "impl", "verdict", *_COUNTS, "seed", "host", "reason", "not_checked", "steered"),
+    *BULK_OPERATIONS,
+)
 
 
 def _counts(summary: FuzzSummary | None) -> list[int]:
@@ -19,13 +23,17 @@ def _counts(summary: FuzzSummary | None) -> list[int]:
         return [0] * len(_COUNTS)
     return [
         len(summary.findings),
-        *(summary.calls.get(op, 0) for op in FUZZED),
+        *(summary.calls.get(op, 0) for op in _OPS),
         summary.sanitized_calls,
     ]
 
 
 def _steered(summary: FuzzSummary | None) -> int:
     return sum(summary.steered_calls.values()) if summary else 0
+
+
+def _bulk(summary: FuzzSummary | None) -> dict[str, int]:
+    return {op: summary.calls.get(op, 0) if summary else 0 for op in BULK_OPERATIONS}
 
 
 def _steering_notes(name: str, summary: FuzzSummary) -> Iterator[str]:
@@ -53,11 +61,14 @@ def fuzz_document(results: Results) -> Document:
     tables = []
     for host, arch, entries in notes.by_machine(results):
         title = f"{notes.place(host, arch, entries)}: calls judged"
-        table = Table(title, ["implementation", "verdict", *_COUNTS, "steered"], text_columns=2)
+        bulk = [op for op in BULK_OPERATIONS if any(_bulk(entry.fuzz)[op] for entry in entries)]
+        headings = ["implementation", "verdict", *_COUNTS, "steered", *bulk]
+        table = Table(title, headings, text_columns=2)
         table.notes += notes.absence_notes([entry for entry in entries if not entry.fuzz])
         for entry in entries:
             if entry.fuzz:
-                counts = (f"{count:,}" for count in (*_counts(entry.fuzz), _steered(entry.fuzz)))
+                numbers = [*_counts(entry.fuzz), _steered(entry.fuzz)]
+                counts = (f"{n:,}" for n in (*numbers, *(_bulk(entry.fuzz)[op] for op in bulk)))
                 table.rows.append(
                     [notes.marked_name(entry), notes.VERDICT_WORDS[fuzz_verdict(entry)], *counts]
                 )
@@ -91,6 +102,7 @@ def fuzz_document(results: Results) -> Document:
             "reason": entry.reason,
             "not_checked": _not_checked(entry.fuzz),
             "steered": _steered(entry.fuzz),
+            **_bulk(entry.fuzz),
         }
         for entry in results.entries
     ]

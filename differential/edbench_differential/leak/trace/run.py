@@ -29,6 +29,8 @@ Call = tuple[Shape, bytes]
 def _calls(shapes: Sequence[Shape], seeds: Sequence[bytes]) -> list[Call]:
     """One operation's: every secret in its usual shape, and a few in each of the others."""
     usual, *others = shapes
+    if usual.at_once:  # each call has several secrets, and takes as long as that many
+        return [(shape, seed) for shape in shapes for seed in covering_seeds(shape)]
     few = (
         (shape, seed)
         for shape in others
@@ -140,9 +142,9 @@ def _check(subject: Subject, secrets: int) -> LeakCheck:
             obstacles.append(str(error))
     if obstacles and not any(outcome.summary for outcome in outcomes):
         raise EdbenchError(obstacles[0])
-    method = (
-        f"for {secrets} secrets, and at each further length enough to vary every bit of the key"
-    )
+    in_bulk = " and in bulk" * any(shapes[0].at_once for shapes in groups)
+    few = f"at each further length{in_bulk} enough to vary every bit of the key"
+    method = f"for {secrets} secrets, and {few}"
     locator = partial(locate, subject, experiment.symbols)
     offered = [shapes[0] for shapes in groups]
     return conclude(subject, offered, outcomes, obstacles, method, locator)

@@ -1,12 +1,20 @@
 """The DNSSEC study's tables: rates or counts, and each Ed25519's speed-up over P-256."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from edbench_harness.results import Entry, Host, Results
-from edbench_harness.spec.studies.dnssec import IMPLEMENTATIONS, KEPT_ROWS, OPS, P256
+from edbench_harness.spec.studies.dnssec import (
+    BULK_OP,
+    BULK_SIZE,
+    IMPLEMENTATIONS,
+    KEPT_ROWS,
+    OPS,
+    P256,
+)
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Record, Table, Topic
@@ -17,6 +25,7 @@ COLUMNS = (
     *("public_key_bytes", "signature_bytes", "host", "created"),
 )
 _CELLS = [(op, keys) for op in OPS for keys in ("cold", "cached")]
+_BULK_CELLS = [(BULK_OP, keys) for keys in ("cold", "cached")]
 _KEYS = Topic.LEGEND.note(
     "Cold: each call starts from another key's bytes. Cached: one key, with whatever the library "
     "can derive from it made once. libsodium can keep nothing, so its cached cells repeat its cold "
@@ -69,6 +78,27 @@ def _published(arch: str, impl: str) -> list[str]:
     return [f"{table.speedup(impl, op) / table.speedup('P-256', op):.1f}" for op in OPS]
 
 
+def _p256(entries: Sequence[Entry], op: str, keys: str) -> _Figure | None:
+    """It has no bulk call, and would sign one record at a time."""
+    return _figure(entries, P256, "sign" if op == BULK_OP else op, keys)
+
+
+def _bulk_table(title: str, what: str, entries: Sequence[Entry]) -> Iterator[Table]:
+    table = Table(
+        f"{title}: signing {BULK_SIZE} records at once",
+        ["implementation", "keys", what, "speed-up over one at a time", "over P-256"],
+        text_columns=2,
+    )
+    for impl, (op, keys) in product(IMPLEMENTATIONS, _BULK_CELLS):
+        if own := _figure(entries, impl, op, keys):
+            bases = _figure(entries, impl, "sign", keys), _p256(entries, op, keys)
+            speedups = (_speedup_cell(own, base) for base in bases)
+            table.rows.append([impl, keys, f"{own.mean:,.0f} ±{own.deviation:,.0f}", *speedups])
+    if table.rows:
+        table.notes = [Topic.LEGEND.note("For each signature. The others have no such call.")]
+        yield table
+
+
 def _tables(results: Results, host: Host, arch: str, entries: Sequence[Entry]) -> list[Table]:
     title = f"DNSSEC, {notes.place(host, arch, entries)}"
     counted = any(entry.emulated for entry in entries)
@@ -104,7 +134,8 @@ def _tables(results: Results, host: Host, arch: str, entries: Sequence[Entry]) -
         for each in papers().tables
         if each.key == f"dnssec/{arch}"
     ]
-    return [rates, matrix]
+    what = "instructions" if counted else "a second"
+    return [rates, matrix, *_bulk_table(title, what, entries)]
 
 
 def dnssec_document(results: Results) -> Document:
@@ -113,9 +144,9 @@ def dnssec_document(results: Results) -> Document:
     for host, arch, entries in notes.by_machine(results):
         tables += _tables(results, host, arch, entries)
         for impl in (*IMPLEMENTATIONS, P256):
-            for op, keys in _CELLS:
+            for op, keys in (*_CELLS, *_BULK_CELLS):
                 if own := _figure(entries, impl, op, keys):
-                    p256 = _figure(entries, P256, op, keys)
+                    p256 = _p256(entries, op, keys)
                     values = (
                         *(arch, impl, op, keys, "instructions" if own.counted else "per_second"),
                         *(round(own.mean, 1), round(own.deviation, 1), own.runs),
