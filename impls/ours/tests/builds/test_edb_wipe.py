@@ -34,7 +34,7 @@ void *memcpy(void *to, const void *from, size_t length) {
 
 def test_the_probe_sees_a_missing_wipe(tmp_path):
     changes = ("src/sign.c", "    wipe_stack();", ""), ("src/x25519.c", "x25519_wipe_stack();", "")
-    changes += (("src/bulk_sign.c", "    bulk_wipe_stack();", ""),)
+    changes += (("src/sign_many.c", "    bulk_wipe_stack();", ""),)
     build = Build("no-precomp", flags=("-Os", "-Wno-unused"))
     assert (
         calls_with("stack", probe(build, tmp_path, copy_with(tmp_path, *changes))) == SECRET_CALLS
