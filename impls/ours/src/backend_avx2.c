@@ -14,6 +14,8 @@ EDB_TARGET_BEGIN("avx2")
 #undef EDB_LANES_FOR_SECRETS_ALONE
 #include "lanes/montgomery_avx2.h"
 #include "lanes/secret_operations.h"
+
+#include "lanes/bulk/wide_comb_avx2.h"
 EDB_TARGET_END
 #include "lanes/unnames.h"
 #endif

@@ -5,6 +5,7 @@ The shapes come from the rows of src/config/variants.h. After adding one, run th
 
 import argparse
 import re
+import struct
 import sys
 from collections.abc import Iterable, Iterator
 from functools import reduce
@@ -113,6 +114,12 @@ def comb_by_fours_table(comb: Comb) -> str:
     return f"_Alignas(64) const uint64_t edb_base_comb_by_fours{shape} = {{\n{blocks}}};\n"
 
 
+def format_row(values: Iterable[int]) -> str:
+    words = [f"0x{value:016x}" for value in values]
+    fours = (", ".join(words[at : at + 4]) for at in range(0, len(words), 4))
+    return "    {" + ",\n     ".join(fours) + "},\n"
+
+
 def normal_form(values: list[int]) -> list[int]:
     """Terms such that value i is the XOR of those whose index has no bit outside i."""
     return [
@@ -126,13 +133,22 @@ def comb_normal_form_table(comb: Comb) -> str:
         for values in zip(*map(table_entry, points), strict=True):
             terms = normal_form([value % P for value in values])
             for shift in range(0, 256, 64):
-                words = [f"0x{(term >> shift) % 2**64:016x}" for term in terms]
-                fours = (", ".join(words[at : at + 4]) for at in range(0, len(words), 4))
-                yield "    {" + ",\n     ".join(fours) + "},\n"
+                yield format_row((term >> shift) % 2**64 for term in terms)
 
     blocks = "".join("  {\n" + "".join(rows(block)) + "  },\n" for block in comb_blocks(comb))
     shape = "[EDB_COMB_BLOCKS][12][EDB_COMB_ENTRIES]"
     return f"const uint64_t edb_base_comb_normal_form{shape} = {{\n{blocks}}};\n"
+
+
+def wide_comb_table() -> str:
+    def rows(points: list[Point]) -> Iterable[str]:
+        entries = (b"".join((v % P).to_bytes(32, "little") for v in table_entry(p)) for p in points)
+        for row in zip(*entries, strict=True):
+            yield format_row(struct.unpack("<16Q", bytes(row)))
+
+    blocks = "".join("  {\n" + "".join(rows(b)) + "  },\n" for b in comb_blocks(Comb(4, 8, 8)))
+    shape = "[4][sizeof(edb_table_point)][16]"
+    return f"_Alignas(64) const uint64_t edb_wide_comb{shape} = {{\n{blocks}}};\n"
 
 
 def comb_table(comb: Comb) -> str:
@@ -192,6 +208,7 @@ def generate(config: str) -> dict[str, str]:
     files["comb_by_fours.h"] = comb_by_fours_table(for_lanes)
     [for_riscv] = {shape for shape in shapes if (shape.teeth, shape.spacing) == (5, 4)}
     files["comb_normal_form.h"] = comb_normal_form_table(for_riscv)
+    files["wide_comb.h"] = wide_comb_table()
 
     [teeth], [spacing] = settings("EDB_REFRESH_TEETH"), settings("EDB_REFRESH_SPACING")
     files["refresh_comb.h"] = refresh_table(teeth, spacing)
@@ -207,6 +224,7 @@ def generate(config: str) -> dict[str, str]:
         '\n#if EDB_BLINDING == EDB_BLINDING_OFFSET\n#include "refresh_comb.h"\n#endif\n'
         '\n#if EDB_WITH_COMB_BY_FOURS\n#include "comb_by_fours.h"\n#endif\n'
         '\n#if EDB_WITH_NORMAL_FORM\n#include "comb_normal_form.h"\n#endif\n'
+        '\n#if EDB_WITH_AVX2\n#include "wide_comb.h"\n#endif\n'
     )
     return {name: BANNER + text for name, text in files.items()}
 

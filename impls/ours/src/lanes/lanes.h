@@ -10,13 +10,15 @@
 #include "encoding.h"
 #include "multiply_base.h"
 #include "ladder.h"
+#include "quad_sums.h"
+#include "bulk/quad_steps.h"
 #ifndef EDB_LANES_FOR_SECRETS_ALONE
 #include "verify_vartime.h"
 #include "slots.h"
 #include "straus_vartime.h"
-#include "quad_sums.h"
 #include "pippenger_vartime.h"
 #include "sum_operations.h"
 #include "key_table_vartime.h"
+#include "bulk/verify_vartime.h"
 #endif
 /* clang-format on */

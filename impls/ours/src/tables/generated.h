@@ -46,3 +46,7 @@ const edb_residue edb_sqrt_minus_one =
 #if EDB_WITH_NORMAL_FORM
 #include "comb_normal_form.h"
 #endif
+
+#if EDB_WITH_AVX2
+#include "wide_comb.h"
+#endif
