@@ -8,6 +8,9 @@ const char *edb_backend_name(void) {
         return edb_cpu_use_ifma() ? "ifma" : "avx2";
     }
 #endif
+    if (edb_cpu_use_neon()) {
+        return "neon";
+    }
 #if EDB_DISPATCH && EDB_WITH_ADX
     return EDB_USE_ADX() ? "adx" : EDB_TEXT(EDB_FIELD);
 #else

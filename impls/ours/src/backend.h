@@ -44,6 +44,9 @@ EDB_BACKENDS(EDB_DECLARE_MONTGOMERY)
 /* The ladder of montgomery_multiple alone: the multiple is out[0] / out[1]. */
 void edb_ifma_ladder(edb_residue out[4], const uint8_t scalar[32], const uint8_t u[32]);
 
+/* Raises both to the power (p - 5) / 8. They are below p, before and after. */
+void edb_neon_root_power_pair(edb_residue x[2]);
+
 /* key_table_build_vartime  fills a table of 1 + 2^points_log2 points, unless the key is no point.
  * key_table_holds_vartime  tells whether a claim that edb_rules_admit_vartime has passed is true.
  */
@@ -73,13 +76,15 @@ EDB_BACKENDS(EDB_DECLARE_KEY_TABLE)
 /* The same for an operation that also exists across vector lanes. The second is for public data. */
 #if EDB_WITH_AVX2
 #define EDB_LANE_OPERATION(name) (edb_cpu_use_avx2() ? edb_avx2_##name : EDB_OPERATION(name))
+#elif EDB_WITH_NEON
+#define EDB_LANE_OPERATION(name) (edb_cpu_use_neon() ? edb_neon_##name : EDB_OPERATION(name))
 #else
 #define EDB_LANE_OPERATION(name) EDB_OPERATION(name)
 #endif
 #if EDB_WITH_IFMA
 #define EDB_PUBLIC_LANE_OPERATION(name) \
     (edb_cpu_use_ifma() ? edb_ifma_##name : EDB_LANE_OPERATION(name))
-#elif EDB_WITH_AVX2
+#elif EDB_WITH_AVX2 || EDB_WITH_NEON
 #define EDB_PUBLIC_LANE_OPERATION(name) EDB_LANE_OPERATION(name)
 #else
 #define EDB_PUBLIC_LANE_OPERATION(name) EDB_PUBLIC_OPERATION(name)

@@ -45,3 +45,14 @@ bool edb_cpu_has(unsigned features) {
 }
 
 #endif
+
+#if EDB_PROBES_NEON
+
+#include <sys/auxv.h>
+
+bool edb_cpu_use_neon(void) {
+    enum { HAS_NEON = 1 << 12 }; /* Linux's HWCAP_NEON, which not every C library names */
+    return (getauxval(AT_HWCAP) & HAS_NEON) != 0;
+}
+
+#endif

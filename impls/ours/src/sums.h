@@ -101,6 +101,14 @@ static inline unsigned term_window_vartime(const edb_residue *scalar) {
     return length > EDB_WEIGHT_BITS ? EDB_TERM_WINDOW : short_window;
 }
 
+/* Booth's digit, at most 2^(width-1) in absolute value: the window as a two's complement number,
+ * plus the bit below it. No carry passes between windows. */
+static inline int32_t pippenger_digit(const edb_residue *scalar, unsigned offset, unsigned width) {
+    const uint32_t bits = (uint32_t)(offset == 0 ? residue_get_bits(scalar, 0, width) << 1
+                                                 : residue_get_bits(scalar, offset - 1, width + 1));
+    return (int32_t)((bits + 1) >> 1) - (int32_t)(bits >> width << width);
+}
+
 /* fill_slots_vartime    puts B in EDB_BASE_SLOT, and minus the point encodings[i] in slot i + 1 if
  *                       on_curve[i], which it sets. It applies no rules.
  * sum_terms_vartime     sums up to EDB_MAX_TERMS by a named algorithm, not EDB_BATCH_AUTOMATIC.

@@ -8,6 +8,7 @@
 
 #include "config.h"
 #include "util/bytes.h"
+#include "util/cpu.h"
 
 /* Starts the definition of a static function. Standard C has no way to forbid inlining, but no
  * compiler may assume what a volatile pointer holds. */
@@ -137,6 +138,7 @@ static inline void bind_memory_functions(void) {
     uint8_t bytes[2];
     call_memory_functions(bytes, 1);
 #endif
+    (void)edb_cpu_use_neon(); /* which may call the C library too */
 }
 
 /* memcpy may hold a secret in registers that this build knows nothing of, as glibc's does in those

@@ -15,12 +15,13 @@
 #define EDB_BACKEND_FIAT64 10
 #define EDB_BACKEND_WORDS32 11
 #define EDB_BACKEND_THUMB2 12
+#define EDB_BACKEND_NEON 16
 
 /* Each is in backend_NAME.c. */
 /* clang-format off */
 #define EDB_BACKENDS(X) \
     X(portable32) X(portable64) X(adx) X(avx2) X(ifma) X(umaal) X(aarch64) X(compact) X(fiat32) \
-    X(fiat64) X(words32) X(thumb2) X(thumb2_public)
+    X(fiat64) X(words32) X(thumb2) X(thumb2_public) X(neon)
 /* clang-format on */
 
 #ifdef EDB_BACKEND
@@ -76,14 +77,29 @@
 #define EDB_WITH_PORTABLE32 \
     (EDB_BACKEND == EDB_BACKEND_PORTABLE32 || (EDB_FORCED_LANES && !EDB_X86_64))
 #define EDB_WITH_PORTABLE64 (EDB_BACKEND == EDB_BACKEND_PORTABLE64)
-#define EDB_WITH_UMAAL (EDB_BACKEND == EDB_BACKEND_UMAAL)
+#define EDB_WITH_UMAAL (EDB_BACKEND == EDB_BACKEND_UMAAL || (EDB_FORCED_NEON && !EDB_AARCH64))
 #define EDB_WITH_THUMB2 (EDB_BACKEND == EDB_BACKEND_THUMB2)
 #define EDB_WITH_WORDS32 (EDB_BACKEND == EDB_BACKEND_WORDS32)
-#define EDB_WITH_AARCH64 (EDB_BACKEND == EDB_BACKEND_AARCH64)
+#define EDB_WITH_AARCH64 (EDB_BACKEND == EDB_BACKEND_AARCH64 || (EDB_FORCED_NEON && EDB_AARCH64))
 #define EDB_WITH_COMPACT (EDB_BACKEND == EDB_BACKEND_COMPACT)
 #define EDB_WITH_FIAT32 (EDB_BACKEND == EDB_BACKEND_FIAT32)
 #define EDB_WITH_FIAT64 (EDB_BACKEND == EDB_BACKEND_FIAT64)
 #define EDB_WITH_FIAT (EDB_WITH_FIAT32 || EDB_WITH_FIAT64)
+
+/* neon leaves what has no two lanes to aarch64 or umaal. Where the compiler does not promise NEON,
+ * a build that forces no back end asks the system. */
+#define EDB_FORCED_NEON (EDB_BACKEND == EDB_BACKEND_NEON)
+#if !EDB_FORCED && EDB_PREFER_NATIVE && EDB_FOR_SPEED && EDB_BUILDS_NEON && \
+    (defined(__ARM_NEON) || EDB_HAS_AUXV)
+#define EDB_WITH_NEON 1
+#else
+#define EDB_WITH_NEON EDB_FORCED_NEON
+#endif
+#if EDB_WITH_NEON && !EDB_FORCED && !defined(__ARM_NEON)
+#define EDB_PROBES_NEON 1
+#else
+#define EDB_PROBES_NEON 0
+#endif
 
 /* EDB_FIELD is the back end without lanes or, with EDB_DISPATCH, the one that any CPU runs. */
 #if EDB_WITH_PORTABLE32
@@ -126,6 +142,8 @@
 #error "EDB_VARIANT_FIAT has the back ends FIAT32 and FIAT64 alone, and no other variant has them"
 #elif (EDB_WITH_PORTABLE64 || EDB_WITH_FIAT64) && !defined(__SIZEOF_INT128__)
 #error "EDB_BACKEND_PORTABLE64 and FIAT64 need a compiler and target with __int128"
+#elif EDB_FORCED_NEON && !(EDB_BUILDS_NEON && EDB_PREFER_NATIVE)
+#error "EDB_BACKEND_NEON needs EDB_VARIANT_FAST, little-endian aarch64 or ARMv7-A, and GNU extensions"
 #elif EDB_WITH_ADX && !EDB_X86_64
 #error "EDB_BACKEND_ADX needs x86_64 and GNU inline assembly"
 #elif EDB_WITH_AARCH64 && !EDB_AARCH64

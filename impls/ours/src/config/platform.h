@@ -56,6 +56,24 @@
 #define EDB_CORTEX_M 0
 #endif
 
+/* Whether functions can use NEON. On 32-bit Arm the rest of the build need not have it. */
+#if (EDB_AARCH64 && defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__LP64__)) || \
+    (EDB_HAS_UMAAL && defined(__ARM_FP) && __ARM_ARCH_PROFILE == 'A')
+#define EDB_BUILDS_NEON 1
+#else
+#define EDB_BUILDS_NEON 0
+#endif
+
+/* Whether getauxval tells what the CPU has. */
+#if defined(__linux__) && __STDC_HOSTED__ && defined(__has_include)
+#if __has_include(<sys/auxv.h>)
+#define EDB_HAS_AUXV 1
+#endif
+#endif
+#ifndef EDB_HAS_AUXV
+#define EDB_HAS_AUXV 0
+#endif
+
 /* Compilers do not always see that the loops of util/bytes.h are single moves, and may even
  * vectorise them. */
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__) || defined(__AARCH64EL__))

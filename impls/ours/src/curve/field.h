@@ -160,6 +160,17 @@ static inline void field_invert(field *r, const field *a) {
 /* r[i] = a[i]^((p - 5) / 8), the core of a square root; r must not be a. Each squaring waits for
  * the one before it, so two chains together take little longer than one. */
 static inline void field_root_power_pair(field r[2], const field a[2]) {
+#if EDB_WITH_NEON
+    if (edb_cpu_use_neon()) {
+        edb_residue x[2];
+        field_to_residue(&x[0], &a[0]);
+        field_to_residue(&x[1], &a[1]);
+        edb_neon_root_power_pair(x);
+        field_from_residue(&r[0], &x[0]);
+        field_from_residue(&r[1], &x[1]);
+        return;
+    }
+#endif
     /* The exponent is 4 (2^250 - 1) + 1. Keep r = a^(2^ones - 1), and follow the bits of 250. */
     unsigned ones = 1;
     r[0] = a[0];

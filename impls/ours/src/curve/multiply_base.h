@@ -8,10 +8,6 @@ static inline void multiply_base(point *r, const uint8_t scalar[32]) {
     multiply_sum_vartime(r, scalar, NULL, 0);
 }
 
-#elif EDB_WITH_NEON_COMB
-
-#include "../arch/aarch64/multiply_base_neon.h"
-
 #else
 
 /* The secret working values of a multiplication, together so that one wipe covers them. */

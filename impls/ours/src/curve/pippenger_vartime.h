@@ -21,14 +21,6 @@ static inline unsigned pippenger_width(size_t count, size_t total_bits, unsigned
     return best;
 }
 
-/* Booth's digit, at most 2^(width-1) in absolute value: the window as a two's complement number,
- * plus the bit below it. No carry passes between windows. */
-static inline int32_t pippenger_digit(const edb_residue *scalar, unsigned offset, unsigned width) {
-    const uint32_t bits = (uint32_t)(offset == 0 ? residue_get_bits(scalar, 0, width) << 1
-                                                 : residue_get_bits(scalar, offset - 1, width + 1));
-    return (int32_t)((bits + 1) >> 1) - (int32_t)(bits >> width << width);
-}
-
 static inline void bucket_add_vartime(bucket *into, const edb_table_point *slot, bool subtract) {
     if (into->used) {
         slot_add_to(&into->p, slot, subtract);

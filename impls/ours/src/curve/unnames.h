@@ -50,12 +50,6 @@
 #undef multiply_base
 #undef multiply_halves_vartime
 #undef multiply_sum_vartime
-#undef neon_add
-#undef neon_choice
-#undef neon_choose
-#undef neon_coordinate
-#undef neon_start
-#undef pippenger_digit
 #undef pippenger_vartime
 #undef pippenger_width
 #undef point

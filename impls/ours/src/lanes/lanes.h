@@ -15,6 +15,7 @@
 #include "quad_sums.h"
 #include "pippenger_vartime.h"
 #include "sum_operations.h"
+#include "spread_key_table_vartime.h"
 #include "key_table_vartime.h"
 #include "ladder.h"
 /* clang-format on */

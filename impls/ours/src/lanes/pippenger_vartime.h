@@ -22,6 +22,10 @@ typedef struct {
     size_t link_count;
 } band_work;
 
+_Static_assert(sizeof(quad_point) + 2 * (sizeof(uint16_t[4]) + sizeof(band_link)) <=
+                   EDB_LANE_STRAUS_TERM_BYTES,
+               "the workspace of one term must hold the narrowest band");
+
 EDB_INLINE size_t band_buckets(unsigned width) {
     return (size_t)1 << (width - 1);
 }
@@ -43,7 +47,7 @@ static inline void band_link_terms_vartime(band_work *work, size_t count, unsign
     }
 }
 
-/* Fills the lists with Booth's digits, as pippenger_digit of curve/ defines them. */
+/* Fills the lists with Booth's digits, as pippenger_digit defines them. */
 EDB_OUT_OF_LINE void band_sort_vartime(const band_work *work, unsigned offset, unsigned width) {
     uint16_t(*heads)[4] = work->heads;
     band_link *links = work->links;

@@ -3,9 +3,6 @@
 _Static_assert(sizeof(spread_term) <= EDB_LANE_STRAUS_TERM_BYTES &&
                    _Alignof(spread_term) <= EDB_WORKSPACE_ALIGNMENT,
                "the sizes of sums.h must hold this back end's types");
-_Static_assert(sizeof(quad_point) + 2 * (sizeof(uint16_t[4]) + sizeof(band_link)) <=
-                   EDB_LANE_STRAUS_TERM_BYTES,
-               "the workspace of one term must hold the narrowest band");
 
 bool EDB_EXPORTED(sum_terms_vartime)(edb_sum *sum, const edb_term *terms, size_t count,
                                      const edb_table_point *slots, edb_batch_algorithm algorithm,

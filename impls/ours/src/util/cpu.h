@@ -36,4 +36,13 @@ static inline bool edb_cpu_use_ifma(void) {
 #endif
 }
 
+/* The same for EDB_WITH_NEON. */
+#if EDB_PROBES_NEON
+bool edb_cpu_use_neon(void);
+#else
+static inline bool edb_cpu_use_neon(void) {
+    return EDB_WITH_NEON;
+}
+#endif
+
 #endif

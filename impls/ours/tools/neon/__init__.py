@@ -1,0 +1,1 @@
+"""Writes the NEON kernels for aarch64 and 32-bit Arm."""
