@@ -6,6 +6,7 @@ typedef uint32_t neon_words __attribute__((vector_size(16), may_alias));
 
 static const edb_residue neon_zero = {{0}};
 static const edb_residue neon_one = {{1}};
+static const duo duo_ones = {{{1, 1}}};
 
 EDB_INLINE uint32_t neon_twice_p(unsigned index) {
     return 2 * (portable32_mask(index) - (index == 0 ? 18 : 0));
@@ -35,7 +36,7 @@ EDB_OUT_OF_LINE void duo_load(duo *r, const void *first, const void *second) {
     duo_load_inline(r, first, second);
 }
 
-/* The result is canonical. */
+/* From magnitude 3 at most. The result is canonical. */
 EDB_OUT_OF_LINE void duo_to_residue(edb_residue *x, const duo *a, size_t lane) {
     uint32_t limbs[10];
     EDB_UNROLL

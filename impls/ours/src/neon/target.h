@@ -5,10 +5,6 @@
 #include "../field/portable32.h"
 #include "../wipe.h"
 
-#if EDB_AARCH64
-#include <arm_neon.h>
-#endif
-
 #ifdef __ARM_NEON
 #define NEON_BEGIN
 #define NEON_END

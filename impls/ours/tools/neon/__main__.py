@@ -24,18 +24,10 @@ class Register:
         return self.unit.spell(self.value, self.number, form)
 
 
-def arrange(unit: Vectors, spares=(1,), reaches=(24,)) -> tuple[int, list[Step]]:
-    """The quickest of a few schedules, with its cycles. A spare register lets more steps move."""
+def arrange(unit: Vectors) -> list[Step]:
     limits = {file: len(numbers) for file, numbers in unit.registers.items()}
     steps = list(with_copies(unit.steps, unit.moves))
-    found = []
-    for spare in spares:
-        fitted = Spiller(steps, {file: most - spare for file, most in limits.items()}, unit.moves).run()
-        for reach in reaches:
-            scheduler = Scheduler(fitted, limits, reach)
-            order = scheduler.run()
-            found.append((scheduler.cycle, order))
-    return min(found, key=lambda each: each[0])
+    return Scheduler(Spiller(steps, limits, unit.moves).run(), limits).run()
 
 
 def instructions(unit: Vectors, steps: Sequence[Step]) -> Iterator[str]:
@@ -48,7 +40,7 @@ def instructions(unit: Vectors, steps: Sequence[Step]) -> Iterator[str]:
 
 def kernel_lines(kernel: Callable[[Vectors], None], unit: Vectors) -> list[str]:
     kernel(unit)
-    cycles, steps = arrange(unit)
+    steps = arrange(unit)
     places = (step.place for step in steps if step.place and step.place.base == SCRATCH)
     scratch = max((place.offset + place.size for place in places), default=1)
     body = [""]
@@ -58,9 +50,8 @@ def kernel_lines(kernel: Callable[[Vectors], None], unit: Vectors) -> list[str]:
         body[-1] += f"{instruction}\\n"
     uses_integers = any(step.result and step.result.file == INTEGER for step in steps)
     kind = "NEON_MIXED_KERNEL" if uses_integers else "NEON_KERNEL"
-    type_of_b = "edb_word" if kernel is ladder_step else "const duo *"
+    type_of_b = "edb_word" if kernel is ladder_step else "const void *"
     lines = [f"{kind}({kernel.__name__}, {type_of_b}, {scratch},", *(f'    "{line}"' for line in body)]
-    print(unit.name, kernel.__name__, cycles, len(steps), scratch)
     return ["", *lines[:-1], f"{lines[-1]})"]
 
 

@@ -1,10 +1,10 @@
 """NEON on aarch64, and the integer unit that works beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from . import field
-from .field import Factor, Limb, Plan, Unit, width
+from .field import BY_PAIRS, BY_ROWS, BY_ROWS_WITH_ONE_CHAIN, Factor, Limb, Plan, Unit, width
 from .pipeline import (
     ALU,
     COMPLEX,
@@ -29,14 +29,11 @@ from .pipeline import (
 from .program import CONSTANTS, INTEGER, SCRATCH, VECTOR, Place, Step, Value
 from .vectors import Duo, Vectors
 
-BY_COLUMNS = Plan(((8, 9), (0, 1), (2, 3), (4, 5), (6, 7)), (8, 9, *range(9)))
-BY_ROWS = Plan(((0, 5, 1, 6, 2, 7, 3, 8, 4, 9),), (5, 0, 6, 1, 7, 2, 8, 3, 9, 4, 5, 0))
-
 
 class AArch64(Vectors):
     name = "aarch64"
     # Some systems keep x18 for themselves, and x29 is the frame pointer.
-    registers = {VECTOR: range(32), INTEGER: (*range(5, 18), *range(19, 29), 30)}
+    registers = {VECTOR: range(32), INTEGER: (1, *range(5, 18), *range(19, 29), 30)}
     bases = {"r": "x0", "a": "x1", "b": "x2", CONSTANTS: "x3", SCRATCH: "x4"}
     spellings = {
         "copy": "mov {0}.16b, {1}.16b",
@@ -48,8 +45,7 @@ class AArch64(Vectors):
         "and": "and {0}.16b, {1}.16b, {2}.16b",
         "clear": "bic {0}.16b, {1}.16b, {2}.16b",
     }
-    product_plan = BY_ROWS
-    square_plan = BY_COLUMNS
+    product_plan, unhurried_plan, square_plan = BY_ROWS, BY_ROWS_WITH_ONE_CHAIN, BY_PAIRS
 
     def spell(self, value: Value, number: int, form: str) -> str:
         return f"{form or ('v' if value.file == VECTOR else 'x')}{number}"
@@ -76,7 +72,7 @@ class AArch64(Vectors):
     def limb(self, duo: Duo, index: int) -> Value:
         """In the low half of a register, where a product can meet any other."""
         if duo.base:
-            return self.load(duo.place(8 * index, 8))
+            return self.load(duo.place(index, 8))
         pair = duo.pairs[index // 2]
         return self.half("mov {0:d}, {1}.d[1]", SIMPLE, pair) if index % 2 else pair
 
@@ -132,18 +128,17 @@ class AArch64(Vectors):
         """tbl takes the same time for all indices."""
         return self.half("tbl {0}.8b, {{{1}.16b}}, {2}.8b", SIMPLE, pair, indices)
 
-    def repeat_first(self, duo: Duo, index: int) -> Value:
-        return self.half(f"dup {{0}}.2s, {{1}}.s[{index % 2 * 2}]", SIMPLE, duo.pairs[index // 2])
-
-    def with_first(self, limb: Value, word: Value) -> Value:
-        return self.emit("mov {0}.s[0], {2:w}", TO_VECTOR, limb, word, tied=True, size=8)
+    def with_second(self, limb: Value, source: Duo, index: int) -> Value:
+        """Its lane 1 becomes lane 0 of that limb of `source`."""
+        text = f"mov {{0}}.s[1], {{2}}.s[{index % 2 * 2}]"
+        return self.half(text, SIMPLE, limb, source.pairs[index // 2], tied=True)
 
 
 class Integers(Unit):
     """One field element, with a limb in the low word of each register."""
 
-    product_plan = Plan(((8, 9), (0, 1), (2, 3), (4, 5), (6, 7)), (8, 9, *range(9)))
-    square_plan = BY_COLUMNS
+    product_plan = square_plan = BY_ROWS
+    scaling_plan = Plan((range(10),), (9, *range(9)))
 
     def __init__(self, vectors: AArch64) -> None:
         self.vectors = vectors
@@ -165,8 +160,15 @@ class Integers(Unit):
             return self.emit("lsl {0:w}, {1:w}, #1", SHIFT, limb)
         return self.emit("mul {0:w}, {1:w}, {2:w}", MULTIPLY, limb, self.constant(by))
 
-    def factor(self, limbs: dict[int, Value], magnitude: int) -> Factor:
-        return field.factor(limbs.__getitem__, self.scaled, magnitude)
+    def get(self, duo: Duo, index: int) -> Value:
+        """From lane 0."""
+        return self.vectors.load(duo.place(index, 4), INTEGER)
+
+    def put(self, duo: Duo, index: int, limb: Value) -> None:
+        self.vectors.store(limb, duo.place(index, 4))
+
+    def factor(self, limb: Callable[[int], Value], magnitude: int) -> Factor:
+        return field.factor(limb, self.scaled, magnitude)
 
     def factor_from(self, pairs: Sequence[Value], magnitude: int) -> Factor:
         """Each vector has two limbs in its low half."""
@@ -203,15 +205,15 @@ class Integers(Unit):
     def low_bits(self, column: Value, bits: int) -> Value:
         return self.emit(f"and {{0}}, {{1}}, #{2**bits - 1:#x}", ALU, column)
 
-    def sink(self, limbs: dict[int, Value]) -> field.Sink:
-        def put(pair: int, columns: Sequence[Value], unmasked: Sequence[bool]) -> None:
+    def sink(self, put: Callable[[int, Value], None]) -> field.Sink:
+        def put_both(pair: int, columns: Sequence[Value], unmasked: Sequence[bool]) -> None:
             for i, column in enumerate(columns):
-                limbs[2 * pair + i] = self.low_bits(column, width(i)) if unmasked[i] else column
+                put(2 * pair + i, self.low_bits(column, width(i)) if unmasked[i] else column)
 
-        return put
+        return put_both
 
-    def multiply(self, a: Factor, b: Factor) -> dict[int, Value]:
-        limbs: dict[int, Value] = {}
-        plan = self.square_plan if a is b else self.product_plan
-        field.multiply(self, plan, a, b, self.sink(limbs))
-        return limbs
+    def multiply(self, a: Factor, b: Factor, put: Callable[[int, Value], None]) -> None:
+        field.multiply(self, self.product_plan, a, b, self.sink(put))
+
+    def square(self, a: Factor, put: Callable[[int, Value], None]) -> None:
+        field.multiply(self, self.square_plan, a, a, self.sink(put))

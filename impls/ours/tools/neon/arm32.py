@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .field import ONCE, TWICE, Factor, Limb, Plan, Scale
+from .field import BY_PAIRS, BY_PARTS, ONCE, TWICE, Factor, Limb, Scale
 from .pipeline import (
     COMPLEX,
     LOGIC,
@@ -35,16 +35,17 @@ class Arm32(Vectors):
         "and": "vand {0}, {1}, {2}",
         "clear": "vbic {0}, {1}, {2}",
     }
-    product_plan = Plan((range(5, 10), range(5)), (5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5))
-    square_plan = Plan(((8, 9), (0, 1), (2, 3), (4, 5), (6, 7)), (8, 9, *range(9)))
+    product_plan = unhurried_plan = BY_PARTS
+    square_plan = BY_PAIRS
 
     def spell(self, value: Value, number: int, form: str) -> str:
         return f"d{2 * number + HALVES.index(form)}" if form else f"q{number}"
 
     def _transfer(self, mnemonic: str, operand: int, place: Place) -> str:
+        """The halves are the first and the last eight bytes of the place."""
         base = self.bases[place.base]
         return "\n".join(
-            f"{mnemonic} {{{operand}:{half}}}, [{base}, #{place.offset + 8 * i}]"
+            f"{mnemonic} {{{operand}:{half}}}, [{base}, #{place.offset + (place.size - 8) * i}]"
             for i, half in enumerate(HALVES)
         )
 

@@ -43,6 +43,14 @@ class Plan(NamedTuple):
     carries: Sequence[int]
 
 
+# Two chains of carries end sooner than one, at the price of three instructions. The fewer columns
+# in a group, the fewer registers it needs, and the more often it needs each limb.
+BY_ROWS = Plan(((0, 5, 1, 6, 2, 7, 3, 8, 4, 9),), (5, 0, 6, 1, 7, 2, 8, 3, 9, 4, 5, 0))
+BY_ROWS_WITH_ONE_CHAIN = Plan(((8, 9, *range(8)),), (8, 9, *range(9)))
+BY_PARTS = Plan((range(4, 10), range(4)), (*range(4, 10), *range(5)))
+BY_PAIRS = Plan(((8, 9), (0, 1), (2, 3), (4, 5), (6, 7)), (8, 9, *range(9)))
+
+
 class Unit(ABC):
     """Columns have 64 bits."""
 

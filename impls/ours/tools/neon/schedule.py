@@ -7,7 +7,7 @@ from itertools import accumulate
 from .pipeline import STORE_TO_LOAD, Timing, delay, pairs
 from .program import INTEGER, VECTOR, Step, uses_of
 
-PATIENCE = 4  # cycles for which a step may wait for a partner
+REACH = 48  # how many cycles before its turn a step may go
 
 
 def dependencies(steps: Sequence[Step]) -> list[dict[int, int]]:
@@ -79,10 +79,8 @@ class Pressure:
 
 
 class Scheduler:
-    """`reach` is how many cycles before its turn a step may go."""
-
-    def __init__(self, steps: Sequence[Step], limits: Mapping[str, int], reach: int) -> None:
-        self.steps, self.reach = steps, reach
+    def __init__(self, steps: Sequence[Step], limits: Mapping[str, int]) -> None:
+        self.steps = steps
         self.after = dependencies(steps)
         self.due = deadlines(steps, self.after)
         self.followers: list[list[int]] = [[] for _ in steps]
@@ -98,7 +96,7 @@ class Scheduler:
     def run(self) -> list[Step]:
         while self.unblocked:
             queue = sorted(self.unblocked, key=self.due.__getitem__)
-            horizon = next(self.due[index] for index in queue if self._fits(index)) + self.reach
+            horizon = next(self.due[index] for index in queue if self._fits(index)) + REACH
             self.queue = [index for index in queue if self.due[index] <= horizon]
             if (first := self._first()) is not None:
                 timing = self.steps[first].timing
@@ -122,18 +120,13 @@ class Scheduler:
                 yield index
 
     def _first(self) -> int | None:
-        """The most urgent step or its partner. One that would go alone may wait for a partner."""
+        """The most urgent step, or a partner that has to go before it."""
         urgent = next(self._ready(), None)
-        for index in self._ready():
-            timing = self.steps[index].timing
-            if urgent is None or self.due[index] > self.due[urgent] + PATIENCE:
-                break
-            if timing.leads or timing.unit == "vector memory":
-                return index
-            for other in self._ready(partial(pairs, second=timing)):
-                if other != index:
-                    return other if self.steps[other].timing.leads else index
-        return urgent
+        if urgent is None or self.steps[urgent].timing.unit == "vector memory":
+            return urgent
+        timing = self.steps[urgent].timing
+        partner = next((i for i in self._ready(partial(pairs, second=timing)) if i != urgent), None)
+        return partner if partner is not None and self.steps[partner].timing.leads else urgent
 
     def _issue(self, index: int) -> None:
         for pressure in self.pressures.values():

@@ -5,6 +5,7 @@ A limb of a duo is two words, one for each lane. A 128-bit register holds a pair
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from .field import PAIRS, TWICE_P, Factor, Plan, Unit, multiply, width
 from .pipeline import COMPLEX, LOGIC, SIMPLE, Timing, wide
@@ -21,10 +22,11 @@ class Duo:
     magnitude: int
     base: str = ""
     offset: int = 0
+    stride: int = 8  # bytes from a limb to the next
     pairs: dict[int, Value] = field(default_factory=dict)
 
-    def place(self, start: int, size: int) -> Place:
-        return Place(self.base, self.offset + start, size)
+    def place(self, limb: int, size: int) -> Place:
+        return Place(self.base, self.offset + limb * self.stride, size)
 
 
 class Vectors(Unit):
@@ -35,6 +37,7 @@ class Vectors(Unit):
     bases: Mapping[str, str]  # the register of each pointer
     spellings: Mapping[str, str]
     product_plan: Plan
+    unhurried_plan: Plan  # for a product that the next one does not wait for
     square_plan: Plan
 
     def __init__(self, table: list[Words]) -> None:
@@ -83,7 +86,7 @@ class Vectors(Unit):
         return Step(self.spellings["copy"], wide(LOGIC), to, (source,))
 
     def load(self, place: Place, file: str = VECTOR) -> Value:
-        value = Value(file, place.size)
+        value = Value(file, min(place.size, 16))
         self.steps.append(self.load_step(value, place))
         return value
 
@@ -106,11 +109,11 @@ class Vectors(Unit):
         return Duo(magnitude, SCRATCH, self._parked - DUO_BYTES)
 
     def get(self, duo: Duo, pair: int) -> Value:
-        return self.load(duo.place(16 * pair, 16)) if duo.base else duo.pairs[pair]
+        return self.load(duo.place(2 * pair, duo.stride + 8)) if duo.base else duo.pairs[pair]
 
     def put(self, duo: Duo, pair: int, value: Value) -> None:
         if duo.base:
-            self.store(value, duo.place(16 * pair, 16))
+            self.store(value, duo.place(2 * pair, 16))
         else:
             duo.pairs[pair] = value
 
@@ -139,7 +142,7 @@ class Vectors(Unit):
 
     def blend(self, a: Value, b: Value) -> Value:
         """Lane 0 of a, and lane 1 of b."""
-        return self.select(a, b, self.constant((0, 2**32 - 1, 0, 2**32 - 1)))
+        return self.select(b, a, self.constant((2**32 - 1, 0, 2**32 - 1, 0)))
 
     def carry(self, to: Value, source: Value, bits: int) -> Value:
         return self.emit(f"{self.spellings['carry']}, #{bits}", wide(COMPLEX), to, source, tied=True)
@@ -166,13 +169,23 @@ class Vectors(Unit):
             masked = [self.low_bits(c, width(i)) if unmasked[i] else c for i, c in enumerate(columns)]
             self.put(duo, pair, self.narrow(*masked))
 
-    def multiply(self, a: Duo | Factor, b: Duo | Factor, into: Duo | None = None) -> Duo:
+    def multiply(
+        self, a: Duo | Factor, b: Duo | Factor, into: Duo | None = None, awaited: bool = True
+    ) -> Duo:
         result = into or Duo(1)
-        left = self.factor(a) if isinstance(a, Duo) else a
-        right = left if a is b else self.factor(b) if isinstance(b, Duo) else b
-        plan = self.square_plan if a is b else self.product_plan
-        multiply(self, plan, left, right, lambda *pair: self.put_columns(result, *pair))
+        left, right = (self.factor(each) if isinstance(each, Duo) else each for each in (a, b))
+        plan = self.product_plan if awaited else self.unhurried_plan
+        multiply(self, plan, left, right, partial(self.put_columns, result))
         return result
+
+    def square(self, a: Duo, into: Duo | None = None) -> Duo:
+        result, factor = into or Duo(1), self.factor(a)
+        multiply(self, self.square_plan, factor, factor, partial(self.put_columns, result))
+        return result
+
+    def waiting(self) -> Duo:
+        """For a product that has to wait while one more is made."""
+        return Duo(1) if len(self.registers[VECTOR]) > 16 else self.parked(1)
 
     def copy(self, to: Duo, source: Duo) -> None:
         for pair in PAIRS:
