@@ -14,7 +14,7 @@ EDB_INLINE uint32_t neon_twice_p(unsigned index) {
 
 /* b where `mask` is all ones, and a where it is 0. */
 EDB_INLINE neon_words neon_select(neon_words a, neon_words b, neon_words mask) {
-    return a ^ ((a ^ b) & mask);
+    return (a & ~mask) | (b & mask);
 }
 
 /* From the bytes of two residues below 2^255, at any alignment. */

@@ -148,7 +148,7 @@ EDB_INLINE void neon_mix_four(neon_words x[10], neon_words y[10], const neon_wor
         neon_words limbs[10];
         EDB_UNROLL
         for (unsigned i = 0; i < 10; i++) {
-            limbs[i] = sum[i] + (k == 0 ? neon_twice_p(i) - difference[i] : difference[i]);
+            limbs[i] = k == 0 ? sum[i] + neon_twice_p(i) - difference[i] : sum[i] + difference[i];
         }
         neon_words carry = (limbs[9] >> 25) * 19;
         EDB_UNROLL

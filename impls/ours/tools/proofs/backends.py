@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .assembly import Processor
 from .processors.aarch64 import AArch64
 from .processors.arm32 import Arm32
+from .processors.neon import AArch64Neon, Arm32Neon
 from .processors.x86_64 import X86
 
 RADIX_25_5 = tuple((51 * i + 1) // 2 for i in range(10))
@@ -23,6 +24,8 @@ CORTEX_M0 = ("--target=thumbv6m-none-eabi",)
 RV32 = ("--target=riscv32-unknown-elf", "-march=rv32imc")
 RV64 = ("--target=riscv64-unknown-elf", "-march=rv64imc")
 AARCH64 = ("--target=aarch64-linux-gnu",)
+ARMV7_A = ("--target=armv7a-linux-gnueabihf", "-mfpu=neon")
+NEON = "-DEDB_BACKEND=EDB_BACKEND_NEON"
 TINY = (*X86_64, "-DEDB_VARIANT=EDB_VARIANT_TINY")
 TINY_ARM = ("--target=thumbv7em-none-eabi", *TINY[1:])
 TINY_M0 = (*CORTEX_M0, *TINY[1:])
@@ -73,6 +76,8 @@ BACKENDS = (
 # Limb arithmetic outside the fields. Each has a contract of its own.
 OTHER_KERNELS = (
     Backend("ladder", "lanes/montgomery_avx2.h", "avx2", RADIX_25_5, 8, AVX2),
+    Backend("neon", "backend_neon.c", "neon", RADIX_25_5, 4, (*AARCH64, NEON), AArch64Neon),
+    Backend("neon-arm32", "backend_neon.c", "neon", RADIX_25_5, 4, (*ARMV7_A, NEON), Arm32Neon),
     Backend("scalar32", "scalar.c", "edb_scalar", RADIX_32, 4, WORDS_32),
     Backend("scalar32-arm", "scalar.c", "edb_scalar", RADIX_32, 4, WORD_MOVES, Arm32),
     Backend("scalar32-halves", "scalar.c", "edb_scalar", RADIX_32, 4, CORTEX_M0),

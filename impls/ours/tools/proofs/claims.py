@@ -1,5 +1,7 @@
 """One statement about one kernel, and its proof."""
 
+import math
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -65,9 +67,33 @@ class Claim:
     case: str = ""
     across_lanes: bool = False  # `expected` takes and gives all the lanes of each element
     opaque: tuple[str, ...] = ()  # as in Facts; fewer facts keep a question within z3's effort
+    sampled: bool = False  # products of products are too long to multiply out: see Sample
 
     def __str__(self) -> str:
         return f"{self.function} {self.case}".strip()
+
+
+class Sample:
+    """Evaluates modulo p, with a random value for each input and each quotient. A polynomial of
+    degree n that is not 0 gives 0 with a chance of n / p at most (Schwartz, 1980)."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.generator = random.Random(0)
+        self.values: list[int] = []
+
+    def __call__(self, x: Number) -> int:
+        while (index := len(self.values)) < len(self.facts.ranges):
+            free = self.generator.randrange(P)
+            if division := self.facts.divisions.get(index):
+                self.values += [self._value(division.dividend) - (free << division.bits), free]
+            else:
+                self.values.append(self._value(self.facts.names.get(index, free)))
+        return self._value(x)
+
+    def _value(self, x: Number) -> int:
+        terms = terms_of(x).items()
+        return sum(c * math.prod(self.values[i] for i in monomial) for monomial, c in terms) % P
 
 
 def prove(claim: Claim, machine: Interpreter, draw: Callable[[int], int] | None = None) -> None:
@@ -102,6 +128,9 @@ def _run(
     machine.call("@" + claim.function, [Pointer(region) for region in (*outputs, *inputs)])
 
     machine.words.place = "the output"
+    sample = Sample(machine.words) if claim.sampled else None
+    if sample:
+        operands = [[*map(sample, lanes)] for lanes in operands]
     if claim.across_lanes:
         results = claim.expected(*operands)
     else:
@@ -109,18 +138,22 @@ def _run(
         results = list(zip(*by_lane, strict=True))
     for element, region, lanes in zip(claim.outputs, outputs, results, strict=True):
         for lane, expected in zip(range(element.lanes), lanes, strict=True):
-            _prove_result(
-                machine.words, element, element.read(machine.memory, region, lane), expected
-            )
+            limbs = element.read(machine.memory, region, lane)
+            _prove_result(machine.words, element, limbs, expected, sample)
 
 
-def _prove_result(facts: Facts, element: Element, limbs: list[Number], expected: Number) -> None:
+def _prove_result(
+    facts: Facts, element: Element, limbs: list[Number], expected: Number, sample: Sample | None
+) -> None:
     for index, (limb, most) in enumerate(zip(limbs, element.bounds, strict=True)):
         if not always_within(facts, limb, 0, most):
             reach = facts.range(limb)[1]
             raise ProofError(f"limb {index} may reach {reach:#x}; its bound is {most:#x}")
     value, modulus = element.value(limbs), element.modulus
-    _prove_multiple(facts, value - expected, modulus)
+    if not sample:
+        _prove_multiple(facts, value - expected, modulus)
+    elif sample(value - expected):
+        raise ProofError("the result is not congruent to the right one, or a carry may be lost")
     if element.canonical and not always_within(facts, value, 0, modulus - 1):
         raise ProofError(f"the result may not be below {'p' if modulus == P else 'L'}")
 

@@ -74,6 +74,8 @@ ARM32 = Syntax(
     forms=(
         *_ARM_FORMS,
         Form(r"ml[as]|movw|ldrh|vldr|vmov(\.i32)?"),
+        Form(r"v(add|sub|mul|ceq)\.i32|vand|vbic|vmull\.u32|v(shrn|movn)\.i64|v(rev64|dup|ld1)\.32"),
+        Form(r"vmlal\.u32|vsra\.u(32|64)|vs[lr]i\.64|vbit|vbic\.i32", reads_results=True),
         Form("umull", results=2),
         Form(r"[su]mlal|umaal", results=2, reads_results=True),
         # A linker may put a stub between a call and its routine.
@@ -89,10 +91,11 @@ AARCH64 = Syntax(
         *_ARM_FORMS,
         # tbx keeps some bytes of its result, but may be meant to replace them all in the end.
         Form(r"um(ul[hl]|addl)|m(add|sub)|cs(el|etm?)|cin[cv]|extr|movi|ld2|tbx"),
-        Form("bit", reads_results=True),
+        Form(r"fmov|rev64|shrn|tbl|trn[12]|uzp1"),
+        Form("bit|umlal|usra", reads_results=True),
     ),
     files=((r"x\d+", 31), (r"v\d+", 32)),
-    aliases=((r"w(\d+)", r"x\1"), (r"[qds](\d+)", r"v\1")),
+    aliases=((r"w(\d+)", r"x\1"), ("lr", "x30"), (r"[qds](\d+)", r"v\1")),
     keywords=_ARM_KEYWORDS,
 )
 RISCV = Syntax(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .backends import Backend
 from .claims import Claim
-from .contracts import field_contract, ladder_contract, lane_contract, scalar_contract
+from .contracts import field_contract, ladder_contract, lane_contract, neon_contract, scalar_contract
 from .errors import UnsupportedError
 from .interpreter import Interpreter
 from .ir import Module
@@ -24,6 +24,7 @@ CONTRACTS = {
     "field/": field_contract,
     "lanes/field_": lane_contract,
     "lanes/montgomery_": ladder_contract,
+    "backend_neon.c": neon_contract,
     "scalar.c": scalar_contract,
 }
 

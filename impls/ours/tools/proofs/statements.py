@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from . import constraints, effects
-from .backends import AARCH64, AS_GCC, CORTEX_M3, CORTEX_M4, RV32, RV64, TINY_ARM, X86_64
+from .backends import AARCH64, ARMV7_A, AS_GCC, CORTEX_M3, CORTEX_M4, RV32, RV64, TINY_ARM, X86_64
 from .ir import Module, unescape
 from .run import SOURCES, compile_to_ir
 
 _STATEMENT = re.compile(r' asm ([a-z ]*)"([^"]*)", "([^"]*)".*?!dbg (!\d+)')
-_ARMV7_A = ("--target=armv7a-linux-gnueabihf", "-mfpu=neon")
 
 # Between them these compile every statement, as a test shows. The wipe of MIPS's registers is the
 # one use of a statement that none reaches.
@@ -20,7 +19,7 @@ CONFIGURATIONS = {
     "x86_64-small": (effects.X86, (*X86_64, "-Os")),
     "x86": (effects.X86, ("--target=i686-linux-gnu", "-O2", "-mavx512ifma", "-mavx512vl")),
     "aarch64": (effects.AARCH64, (*AARCH64, "-O2")),
-    "armv7-a": (effects.ARM32, (*_ARMV7_A, "-O2")),
+    "armv7-a": (effects.ARM32, (*ARMV7_A, "-O2")),
     "cortex-m4": (effects.ARM32, (*CORTEX_M4, "-O2")),
     "cortex-m3": (effects.ARM32, (*CORTEX_M3, "-O2")),
     "riscv32": (effects.RISCV, (*RV32, "-O2")),
