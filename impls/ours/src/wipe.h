@@ -45,6 +45,10 @@
     WIPE_ASM(WIPE_EACH(WIPE_16_TO_31, "vpxord %%xmm\\n, %%xmm\\n, %%xmm\\n"), \
              WIPE_NAMES_16_TO_31("xmm"))
 
+/* For code that may use NEON on 32-bit Arm. */
+#define WIPE_UPPER_NEON_REGISTERS() \
+    WIPE_ASM(WIPE_EACH(WIPE_8_TO_15, "vmov.i32 q\\n, #0"), WIPE_NAMES_16_TO_31("d"))
+
 /* For when a build may reserve a register, as x18 or $gp, and no macro says so. Asked for twenty,
  * the compiler itself offers all that it need not restore. */
 #define WIPE_FOUR_OUTPUTS "=r"(unused), "=r"(unused), "=r"(unused), "=r"(unused)
@@ -96,7 +100,7 @@ EDB_ALWAYS_INLINE void wipe_registers(void) {
              "r0", WIPE_NAMES_0_TO_7("d"));
 #endif
 #ifdef __ARM_NEON
-    WIPE_ASM(WIPE_EACH(WIPE_8_TO_15, "vmov.i32 q\\n, #0"), WIPE_NAMES_16_TO_31("d"));
+    WIPE_UPPER_NEON_REGISTERS();
 #endif
 #elif defined(__riscv)
     WIPE_ASM(WIPE_EACH("t0, t1, t2, a0, a1, a2, a3, a4, a5", "li \\n, 0"),

@@ -89,7 +89,7 @@
 /* neon leaves what has no two lanes to aarch64 or umaal. Where the compiler does not promise NEON,
  * a build that forces no back end asks the system. */
 #define EDB_FORCED_NEON (EDB_BACKEND == EDB_BACKEND_NEON)
-#if !EDB_FORCED && EDB_PREFER_NATIVE && EDB_FOR_SPEED && EDB_BUILDS_NEON && \
+#if !EDB_FORCED && EDB_PREFER_NATIVE && EDB_FOR_SPEED && EDB_BUILDS_NEON && !EDB_SHORT_MULTIPLY && \
     (defined(__ARM_NEON) || EDB_HAS_AUXV)
 #define EDB_WITH_NEON 1
 #else

@@ -8,9 +8,11 @@
 #define EDB_WAITING_BYTES 0
 #endif
 
-/* More stack than hashing or a multiplication by a secret takes, unless blinded or across lanes. A
+/* More stack than hashing or a multiplication by a secret takes, unless blinded or in AVX2. A
  * microcontroller has little to spare, and no vector code to deepen its frames. */
-#if EDB_WITH_UMAAL && EDB_CORTEX_M && defined(__OPTIMIZE__)
+#if EDB_WITH_NEON /* enough for the back end without lanes too */
+#define EDB_SECRET_STACK_BYTES 4352
+#elif EDB_WITH_UMAAL && EDB_CORTEX_M && defined(__OPTIMIZE__)
 #define EDB_SECRET_STACK_BYTES \
     (1536 + (EDB_WITH_PAIRED_COMB ? EDB_WAITING_BYTES : 256 * EDB_KERNELS))
 #elif EDB_SMALL_CORE && (EDB_WITH_WORDS32 || EDB_WITH_THUMB2) && EDB_FOR_SIZE && \

@@ -67,10 +67,3 @@ EDB_INLINE edb_word neon_choice(edb_word mask) {
     return mask;
 #endif
 }
-
-/* wipe_registers knows only the registers that the rest of the build has. */
-EDB_INLINE void neon_wipe_registers(void) {
-#ifndef __ARM_NEON
-    WIPE_ASM(WIPE_EACH(WIPE_8_TO_15, "vmov.i32 q\\n, #0"), WIPE_NAMES_16_TO_31("d"));
-#endif
-}

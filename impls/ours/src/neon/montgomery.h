@@ -8,7 +8,7 @@ static inline void neon_encode_ratio(uint8_t out[32], duo *numerator, const duo 
     duo_divide(numerator, numerator, &x, edb_residue_invert);
     duo_to_residue(&x, numerator, lane);
     edb_residue_to_bytes(out, &x);
-    neon_wipe_registers();
+    NEON_WIPE_REGISTERS();
 }
 
 /* From magnitude 1 to 2 and 3. */

@@ -5,15 +5,20 @@
 #include "../field/portable32.h"
 #include "../wipe.h"
 
+/* wipe_registers knows only the registers that the rest of the build has. The choice is made here,
+ * as gcc defines __ARM_NEON after NEON_BEGIN. */
 #ifdef __ARM_NEON
 #define NEON_BEGIN
 #define NEON_END
-#elif defined(__clang__)
-#define NEON_BEGIN EDB_TARGET_BEGIN("neon")
-#define NEON_END EDB_TARGET_END
+#define NEON_WIPE_REGISTERS() ((void)0)
+#else
+#ifdef __clang__ /* which drops NEON again unless it is given all that NEON builds on */
+#define NEON_BEGIN EDB_TARGET_BEGIN("neon,vfp3,vfp3sp,vfp3d16,vfp3d16sp,d32,fp64")
 #else
 #define NEON_BEGIN EDB_TARGET_BEGIN("fpu=neon")
+#endif
 #define NEON_END EDB_TARGET_END
+#define NEON_WIPE_REGISTERS() WIPE_UPPER_NEON_REGISTERS()
 #endif
 
 #endif

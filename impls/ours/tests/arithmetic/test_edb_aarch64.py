@@ -1,34 +1,34 @@
 """The aarch64 back end under QEMU, through the checks that the other back ends take natively."""
 
 import contextlib
-import random
 
 import pytest
 import test_edb_field as field
 import test_edb_group as group
 from test_edb_dispatch import assert_every_operation
 
-from edb_build import LIBRARY, Build, Server, need
+from edb_build import Build, Server, need
 from edb_model import L
-from edb_probe import copy_with, faults, probe
+from edb_probe import faults, probe
 
 GCC = "aarch64-linux-gnu-gcc"
 QEMU = ("qemu-aarch64", "-cpu", "cortex-a53")
 CLANG_TARGET = "--target=aarch64-linux-gnu"
 # The registers that some systems keep for themselves.
 RESERVED = ("-ffixed-x18", "-fno-omit-frame-pointer", "-fPIC", "-static")
+FORCED = "-DEDB_BACKEND=EDB_BACKEND_AARCH64"  # a build for speed would take neon
 
-CHECKED = Build("fast", None, GCC, ("-O1", "-DEDB_CHECKED", "-static"))
+CHECKED = Build("fast", None, GCC, ("-O1", FORCED, "-DEDB_CHECKED", "-static"))
 BUILDS = [
-    Build("fast", None, GCC, ("-O2", *RESERVED)),
+    Build("fast", None, GCC, ("-O2", FORCED, *RESERVED)),
     Build("fast", None, "clang", ("-O0", CLANG_TARGET, *RESERVED)),
 ]
 
 
-def emulated(program, build, folder, library=LIBRARY):
+def emulated(program, build, folder):
     need(GCC)  # clang too takes its C library and linker
     need("qemu-aarch64")
-    return contextlib.closing(Server(*QEMU, build.link(program, folder, library)))
+    return contextlib.closing(Server(*QEMU, build.link(program, folder)))
 
 
 @pytest.fixture(scope="module")
@@ -50,25 +50,9 @@ def test_inverses_next_to_powers_of_two(arithmetic):
     field.test_inverses_next_to_powers_of_two(arithmetic, "aarch64")
 
 
-def assert_comb_is_right(arithmetic):
-    """With 120 scalars, each offset takes nearly every entry of every block."""
-    rng = random.Random(1)
+def test_the_comb(arithmetic):
     extremes = [0, 1, 2, 2**252 - 1, 2**252, L // 2, L - 2, L - 1]
-    group.assert_base_multiples(arithmetic, extremes + [rng.randrange(L) for _ in range(112)])
-
-
-def test_the_vector_comb(arithmetic):
-    assert_comb_is_right(arithmetic)
-
-
-def test_a_scan_that_stops_early_is_caught(tmp_path):
-    scan = "src/arch/aarch64/multiply_base_neon.h", "turns = EDB_COMB_ENTRIES / 4", "turns = 7"
-    library = copy_with(tmp_path, scan)
-    with (
-        emulated("arithmetic", CHECKED, tmp_path, library) as faulty,
-        pytest.raises(AssertionError),
-    ):
-        assert_comb_is_right(faulty)
+    group.assert_base_multiples(arithmetic, extremes)
 
 
 @pytest.mark.parametrize("build", BUILDS, ids=str)

@@ -17,7 +17,7 @@ from proofs.errors import ProofError, UnsupportedError
 pytestmark = pytest.mark.extended
 
 BY_NAME = {backend.name: backend for backend in BACKENDS}
-NEON, SHA512 = "arch/aarch64/multiply_base_neon.h", "sha512_x86_64.c"
+NEON, SHA512 = "neon/multiply_base.h", "sha512_x86_64.c"
 EARLY, UNDECLARED = 'without "&"', "no output or clobber"
 
 # Back end, old text of its header, new text, kernel, message.
@@ -49,10 +49,12 @@ IN_ROUTINES = [
 
 # Configuration, file, old text, new text, message. No proof runs these statements.
 ELSEWHERE = [
-    ("aarch64", NEON, ' __asm__("v6")', "", "does not pin"),
+    ("aarch64", "neon/kernels.h", '"x27", ', "", UNDECLARED),
+    ("armv7-a", "neon/kernels.h", 'WIPE_NAMES_8_TO_15("d"), ', "", UNDECLARED),
+    ("armv7-a", NEON, 'NEON_WORDS("+&w", 0)', 'NEON_WORDS("=&w", 0)', "has not set"),
     ("aarch64", NEON, '"cc", "memory"', '"cc"', 'without "memory"'),
     ("aarch64", NEON, '"cc", "memory"', '"memory"', 'without "cc"'),
-    ("aarch64", NEON, '"v3", ', "", UNDECLARED),
+    ("aarch64", NEON, ', "v3"', "", UNDECLARED),
     ("aarch64", "wipe.h", 'WIPE_NAMES_0_TO_7("v"), ', "", UNDECLARED),
     ("x86_64", SHA512, '[h] "+&r"(H)', '[h] "+r"(H)', EARLY),
     ("x86_64", SHA512, '"+m"(sum), "+&r"(word) : : "cc"', '"+m"(sum), "+&r"(word)', 'without "cc"'),

@@ -1,6 +1,7 @@
 """Every field back end keeps its contract for all inputs, and a planted fault fails the proof."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -10,14 +11,15 @@ from edb_build import need
 from edb_proofs import assert_caught, assert_proved, with_fault
 from proofs import __main__ as command
 from proofs.backends import BACKENDS, FIAT_BACKENDS, OTHER_KERNELS
-from proofs.contracts import field_contract, lane_contract
-from proofs.run import LEVELS, SOURCES
+from proofs.contracts import field_contract, lane_contract, neon_contract
+from proofs.run import LEVELS, SOURCES, Build
 
 pytestmark = pytest.mark.extended
 
 BY_NAME = {backend.name: backend for backend in (*BACKENDS, *OTHER_KERNELS)}
 COMPACT = ("compact", "compact-arm", "compact-halves")
 THUMB2 = "field/thumb2_unrolled.h"
+NEON_64, NEON_32 = "neon/kernels_aarch64.h", "neon/kernels_arm32.h"
 LOST, BOUND = "may be lost", "its bound is"
 
 # Back end, file (its header if empty), old text, new text, kernel, message.
@@ -86,6 +88,13 @@ FAULTS = [
         "fold",
         "lost|congruent",
     ),
+    ("neon", NEON_64, "#26", "#27", "ladder_first", "lost|congruent"),
+    ("neon", NEON_64, "{0x7ffffda, 0x7ffffda,", "{0x7ffffda, 0x7ffffdb,", "_add", "congruent"),
+    ("neon", NEON_64, "#0xfc,", "#0xf8,", "step_double", "lost|bound"),
+    ("neon", "neon/kernels.h", "0x0404040404040404", "0", "ladder_second", "congruent"),
+    ("neon", "neon/multiply_base.h", ">> 25) * 19", ">> 25) * 38", "_mix_four", LOST),
+    ("neon-arm32", NEON_32, "vmlal.u32", "vmull.u32", "ladder_first", "congruent"),
+    ("neon-arm32", "neon/spread_point.h", "bias - first", "first", "negate_addend", "congruent"),
     ("scalar64", "", "count == SCALAR_HALF)", "1)", "_multiply_add", LOST),
 ]
 
@@ -190,6 +199,17 @@ def test_a_planted_fault_is_caught(fault, tmp_path):
 def test_a_fault_in_the_loads_and_stores_for_arm_is_caught(level, old, new, tmp_path):
     build = with_fault(BY_NAME["scalar32-arm"], "util/bytes.h", old, new, tmp_path, level)
     assert_caught(build, "_weigh_add", "lost|congruent")
+
+
+@pytest.mark.parametrize("name", ["neon", "neon-arm32"])
+def test_a_carry_that_only_larger_limbs_lose_is_caught_in_a_product_of_products(name):
+    """The top column's carry is taken to fit a word, which magnitude 3 would just break."""
+    need("clang")
+    build = Build(BY_NAME[name])
+    claim = next(claim for claim in build.claims if claim.function == "step_add")
+    wider = replace(claim, inputs=(*claim.inputs[:2], neon_contract.at(3), claim.inputs[3]))
+    build.claims = [wider]
+    assert_caught(build, "step_add", LOST, rare=True)
 
 
 def test_every_field_has_a_proof_and_a_rare_fault():

@@ -7,9 +7,10 @@ GCC = "arm-linux-gnueabihf-gcc"
 AS_M_PROFILE = ("-mthumb", "-mcpu=cortex-a7", "-U__ARM_ARCH_PROFILE", "-D__ARM_ARCH_PROFILE=77")
 AS_CORTEX_M4 = (*AS_M_PROFILE, "-U__ARM_ARCH_7A__")  # which moves no words in pairs
 ARM_STATE = ("--target=arm-linux-gnueabihf", "-march=armv7-a", "-marm", "-mno-unaligned-access")
+FORCED = "-DEDB_BACKEND=EDB_BACKEND_UMAAL"  # a build for speed would take neon
 ARM32_BUILDS = [
     Build("blinded-129", None, GCC, ("-O2", "-static", "-fno-omit-frame-pointer", *AS_CORTEX_M4)),
-    Build("fast", None, "clang", ("-O3", "-static", "-fPIC", *ARM_STATE)),
+    Build("fast", None, "clang", ("-O3", "-static", "-fPIC", FORCED, *ARM_STATE)),
 ]
 
 

@@ -72,6 +72,13 @@ class Claim:
     def __str__(self) -> str:
         return f"{self.function} {self.case}".strip()
 
+    def results_for(self, operands: Sequence[Sequence[Number]]) -> Sequence[Any]:
+        """Takes and gives the lanes of each element."""
+        if self.across_lanes:
+            return self.expected(*operands)
+        by_lane = (self.expected(*values) for values in zip(*operands, strict=True))
+        return list(zip(*by_lane, strict=True))
+
 
 class Sample:
     """Evaluates modulo p, with a random value for each input and each quotient. A polynomial of
@@ -131,11 +138,7 @@ def _run(
     sample = Sample(machine.words) if claim.sampled else None
     if sample:
         operands = [[*map(sample, lanes)] for lanes in operands]
-    if claim.across_lanes:
-        results = claim.expected(*operands)
-    else:
-        by_lane = (claim.expected(*values) for values in zip(*operands, strict=True))
-        results = list(zip(*by_lane, strict=True))
+    results = claim.results_for(operands)
     for element, region, lanes in zip(claim.outputs, outputs, results, strict=True):
         for lane, expected in zip(range(element.lanes), lanes, strict=True):
             limbs = element.read(machine.memory, region, lane)

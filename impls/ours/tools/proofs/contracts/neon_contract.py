@@ -129,6 +129,11 @@ def source(backend: Backend) -> str:
 
 
 def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
+    """They are the same for both instruction sets."""
+    return all_claims()
+
+
+def all_claims() -> Iterator[Claim]:
     yield Claim("duo_multiply", (at(1),), (at(3), at(2)), lambda a, b: [a * b])
     yield Claim("duo_square", (at(1),), (at(1),), lambda a: [a * a])
     apart = partial(Claim, in_place=False, across_lanes=True)
