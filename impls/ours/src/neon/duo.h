@@ -62,8 +62,10 @@ EDB_OUT_OF_LINE void duo_multiply(duo *r, const duo *a, const duo *b) {
 
 /* r = a^(2^times), for times > 0. */
 EDB_OUT_OF_LINE void duo_square_repeatedly(duo *r, const duo *a, unsigned times) {
-    do {
+    for (; times % 4 != 0; times--, a = r) {
         neon_square(r, a, NULL);
-        a = r;
-    } while (--times > 0);
+    }
+    for (; times > 0; times -= 4, a = r) {
+        neon_square_four_times(r, a, NULL);
+    }
 }

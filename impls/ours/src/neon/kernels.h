@@ -7,7 +7,7 @@
  * A kernel takes arrays of duos, and r may be a. Magnitudes are 1 unless given in brackets.
  *
  * multiply     r = a (3) b (2), and r may be b too
- * square       r = a^2
+ * square       r = a^2, and square_four_times r = a^16
  * double       r = 2a, for points as [x, y], [t, z]
  * add          r = a + b, for such points and an addend b (2): [y - x, 2 d t], [y + x, 2 z]
  * to_addend    r (1, 2) = the addend of the point a, given b = [1, -2d]

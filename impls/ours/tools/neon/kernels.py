@@ -28,6 +28,13 @@ def square(v: Vectors) -> None:
     v.square(a, *duos("r", 1))
 
 
+def square_four_times(v: Vectors) -> None:
+    (power,) = duos("a", 1)
+    for _ in range(3):
+        power = v.square(power)
+    v.square(power, *duos("r", 1))
+
+
 def _mix(v: Vectors, minus: Duo, plus: Duo) -> None:
     """[y - x, -t] and [y + x, z], of the point a."""
     xy, tz = duos("a", 1, 1)
@@ -205,6 +212,7 @@ def ladder_step(v: Vectors) -> None:
 KERNELS: tuple[Callable[[Vectors], None], ...] = (
     multiply,
     square,
+    square_four_times,
     to_addend,
     add,
     double,

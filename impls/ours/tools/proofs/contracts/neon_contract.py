@@ -119,6 +119,7 @@ def source(backend: Backend) -> str:
         void *const kept[] = {{duo_multiply, duo_load, duo_add_and_subtract, neon_unpack_four,
                               neon_mix_four}};
         void duo_square(duo *r, const duo *a) {{ neon_square(r, a, 0); }}
+        void duo_square_four_times(duo *r, const duo *a) {{ neon_square_four_times(r, a, 0); }}
         void duo_to_residues(edb_residue r[2], const duo *a) {{
             for (size_t lane = 0; lane < 2; lane++) duo_to_residue(&r[lane], a, lane);
         }}
@@ -136,6 +137,7 @@ def claims(backend: Backend, machine: Interpreter) -> Iterator[Claim]:
 def all_claims() -> Iterator[Claim]:
     yield Claim("duo_multiply", (at(1),), (at(3), at(2)), lambda a, b: [a * b])
     yield Claim("duo_square", (at(1),), (at(1),), lambda a: [a * a])
+    yield Claim("duo_square_four_times", (at(1),), (at(1),), lambda a: [a**16], sampled=True)
     apart = partial(Claim, in_place=False, across_lanes=True)
     for step in STEPS:
         results, operands = tuple(map(at, step.results)), tuple(map(at, step.operands))
