@@ -33,6 +33,7 @@ OTHER_CONFIGURATIONS = (
 )
 BARE = ("-nostdlibinc", f"-I{OURS}/tools/proofs/include")
 AARCH64 = ("-O2", "--target=aarch64-linux-gnu", *BARE)
+ARMV7_A = ("-O2", "--target=armv7a-linux-gnueabihf", "-mfpu=neon", *BARE)
 UMAAL = ("--target=thumbv7em-none-eabi", *BARE)
 
 
@@ -119,8 +120,9 @@ def main() -> int:
     ]
     jobs += [
         (SHARED_HASH_DIR / name, (*GENERAL, *AARCH64))
-        for name in ("backend_aarch64.c", "inverse.c")
+        for name in ("backend_aarch64.c", "backend_neon.c", "inverse.c")
     ]
+    jobs.append((SHARED_HASH_DIR / "backend_neon.c", (*GENERAL, *ARMV7_A)))
     jobs += [
         (SHARED_HASH_DIR / name, (*GENERAL, *UMAAL, level))
         for name in ("backend_umaal.c", "tables_arm32.c")

@@ -143,7 +143,8 @@
 #elif (EDB_WITH_PORTABLE64 || EDB_WITH_FIAT64) && !defined(__SIZEOF_INT128__)
 #error "EDB_BACKEND_PORTABLE64 and FIAT64 need a compiler and target with __int128"
 #elif EDB_FORCED_NEON && !(EDB_BUILDS_NEON && EDB_PREFER_NATIVE)
-#error "EDB_BACKEND_NEON needs EDB_VARIANT_FAST, little-endian aarch64 or ARMv7-A, and GNU extensions"
+#error \
+    "EDB_BACKEND_NEON needs EDB_VARIANT_FAST, little-endian aarch64 or ARMv7-A, and GNU extensions"
 #elif EDB_WITH_ADX && !EDB_X86_64
 #error "EDB_BACKEND_ADX needs x86_64 and GNU inline assembly"
 #elif EDB_WITH_AARCH64 && !EDB_AARCH64

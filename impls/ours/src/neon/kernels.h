@@ -1,7 +1,7 @@
 /* The assembly that tools/neon writes, and its contracts. All of it takes constant time.
  *
- * NEON multiplies two pairs of 32-bit words at once, so it works on duos: two field elements side by
- * side, written [lane 0, lane 1]. Each has the ten limbs of field/portable32.h, the twin of this
+ * NEON multiplies two pairs of 32-bit words at once, so it works on duos: two field elements side
+ * by side, written [lane 0, lane 1]. Each has the ten limbs of field/portable32.h, the twin of this
  * code. At magnitude m a limb of w bits is at most m (2^w + 2^16).
  *
  * A kernel takes arrays of duos, and r may be a. Magnitudes are 1 unless given in brackets.
@@ -11,10 +11,10 @@
  * double       r = 2a, for points as [x, y], [t, z]
  * add          r = a + b, for such points and an addend b (2): [y - x, 2 d t], [y + x, 2 z]
  * to_addend    r (1, 2) = the addend of the point a, given b = [1, -2d]
- * add_two      r = a + b in each lane, for points as x, y, t, z. b is the three coordinates of table
- *              points (1, 1, 2), with four lanes to a limb, of which it reads the first two.
- * ladder_step  takes r = [x2, z3], [z2, x3], [1, u] a step on. The sum goes to (x3 : z3), and to
- *              (x2 : z2) the double of the one that b = neon_choice() names. It may overwrite the 1. */
+ * add_two      r = a + b in each lane, for points as x, y, t, z. b is the three coordinates of
+ * table points (1, 1, 2), with four lanes to a limb, of which it reads the first two. ladder_step
+ * takes r = [x2, z3], [z2, x3], [1, u] a step on. The sum goes to (x3 : z3), and to (x2 : z2) the
+ * double of the one that b = neon_choice() names. It may overwrite the 1. */
 
 typedef struct {
     _Alignas(16) uint32_t limb[10][2];

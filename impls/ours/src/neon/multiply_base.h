@@ -1,10 +1,11 @@
 /* The signed comb of curve/multiply_base.h, with a sum for each of its four offsets, in two pairs.
- * All four need the same block at the same time, so one scan serves them, and the only doublings are
- * the three that join them at the end. In constant time. */
+ * All four need the same block at the same time, so one scan serves them, and the only doublings
+ * are the three that join them at the end. In constant time. */
 
 _Static_assert(EDB_COMB_SPACING == 4 && EDB_COMB_TEETH <= 6, "a block's signs fit three bytes");
 
-/* What the four offsets take from a block: limb i of each coordinate, with a lane for each offset. */
+/* What the four offsets take from a block: limb i of each coordinate, with a lane for each offset.
+ */
 enum { NEON_SUM, NEON_DIFFERENCE, NEON_PRODUCT, NEON_COORDINATES };
 typedef struct {
     neon_words limb[NEON_COORDINATES][10];
@@ -21,8 +22,8 @@ typedef struct {
 /* Lane i gets the 32-bit words of the block's entry indices[i]. Every entry is read. */
 #if EDB_AARCH64
 
-/* A register takes a word of four entries. tbx leaves a byte as it is if its index is past them, and
- * takes the same time for all. Each index is in range in exactly one turn. */
+/* A register takes a word of four entries. tbx leaves a byte as it is if its index is past them,
+ * and takes the same time for all. Each index is in range in exactly one turn. */
 #define NEON_LOAD(low, high) "ld2 {v" #low ".4s, v" #high ".4s}, [%[from]], #32\n\t"
 #define NEON_PICK(c, word, from) "tbx %[w" #c #word "].16b, {v" #from ".16b}, %[bytes].16b\n\t"
 #define NEON_PICK_COORDINATE(c, ahead)                      \

@@ -46,7 +46,12 @@ EDB_INLINE void spread_double_inline(spread_point *r, const spread_point *p) {
 }
 
 EDB_OUT_OF_LINE void spread_to_addend(spread_addend *r, const spread_point *p) {
-    static const duo one_and_minus_twice_d = {{{1, 0x14d0e94}, {0, 0x0591af6}, {0, 0x1d52285}, {0, 0x12bebe2}, {0, 0x3fc7fad}, {0, 0x10c2ecf}, {0, 0x0bf8688}, {0, 0x0631cce}, {0, 0x23a9200}, {0, 0x16fe498},}};
+    /* clang-format off */
+    static const duo one_and_minus_twice_d = {{
+        {1, 0x14d0e94}, {0, 0x0591af6}, {0, 0x1d52285}, {0, 0x12bebe2}, {0, 0x3fc7fad},
+        {0, 0x10c2ecf}, {0, 0x0bf8688}, {0, 0x0631cce}, {0, 0x23a9200}, {0, 0x16fe498},
+    }};
+    /* clang-format on */
     neon_to_addend(r->factors.half, p->xytz.half, &one_and_minus_twice_d);
 }
 

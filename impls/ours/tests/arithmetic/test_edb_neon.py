@@ -139,7 +139,9 @@ def test_each_kernel_keeps_its_contract_on_extreme_limbs(kernels, name):
         expected = claim.results_for(values(claim.inputs, operands))
         assert values(claim.outputs, results) == [[x % P for x in lanes] for lanes in expected]
         for shape, lanes in zip(claim.outputs, results, strict=True):
-            assert all(x <= most for lane in lanes for x, most in zip(lane, shape.bounds, strict=True))
+            assert all(
+                x <= most for lane in lanes for x, most in zip(lane, shape.bounds, strict=True)
+            )
 
 
 def test_products_and_doubles_are_those_of_the_portable_twin(kernels, edb_server):
@@ -170,7 +172,9 @@ def test_the_provers_models_give_the_limbs_that_qemu_gives(machine, kernels):
         interpreter = build.machine()
         operands = [draw(shape, rng) for shape in claim.inputs]
         regions = [shape.region("") for shape in (*claim.outputs, *claim.inputs)]
-        for shape, region, lanes in zip(claim.inputs, regions[len(claim.outputs) :], operands, strict=True):
+        for shape, region, lanes in zip(
+            claim.inputs, regions[len(claim.outputs) :], operands, strict=True
+        ):
             for lane, limbs in enumerate(map(iter, lanes)):
                 shape.fill(interpreter.memory, region, lane, lambda _, limbs=limbs: next(limbs))
         interpreter.call(f"@{claim.function}", [*map(Pointer, regions)])

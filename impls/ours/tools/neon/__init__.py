@@ -1,1 +1,1 @@
-"""Writes the NEON kernels for aarch64 and 32-bit Arm."""
+"""The generator of the NEON kernels in src/neon, for aarch64 and 32-bit Arm."""

@@ -51,7 +51,10 @@ def kernel_lines(kernel: Callable[[Vectors], None], unit: Vectors) -> list[str]:
     uses_integers = any(step.result and step.result.file == INTEGER for step in steps)
     kind = "NEON_MIXED_KERNEL" if uses_integers else "NEON_KERNEL"
     type_of_b = "edb_word" if kernel is ladder_step else "const void *"
-    lines = [f"{kind}({kernel.__name__}, {type_of_b}, {scratch},", *(f'    "{line}"' for line in body)]
+    lines = [
+        f"{kind}({kernel.__name__}, {type_of_b}, {scratch},",
+        *(f'    "{line}"' for line in body),
+    ]
     return ["", *lines[:-1], f"{lines[-1]})"]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import ClassVar
 
 from . import field
 from .field import BY_PAIRS, BY_ROWS, BY_ROWS_WITH_ONE_CHAIN, Factor, Limb, Plan, Unit, width
@@ -32,10 +33,11 @@ from .vectors import Duo, Vectors
 
 class AArch64(Vectors):
     name = "aarch64"
-    # Some systems keep x18 for themselves, and x29 is the frame pointer.
-    registers = {VECTOR: range(32), INTEGER: (1, *range(5, 18), *range(19, 29), 30)}
-    bases = {"r": "x0", "a": "x1", "b": "x2", CONSTANTS: "x3", SCRATCH: "x4"}
-    spellings = {
+    # Some systems keep x18 for themselves, and x29 is the frame pointer. The one kernel that
+    # multiplies integers has no operand `a`.
+    registers: ClassVar = {VECTOR: range(32), INTEGER: (1, *range(5, 18), *range(19, 29), 30)}
+    bases: ClassVar = {"r": "x0", "a": "x1", "b": "x2", CONSTANTS: "x3", SCRATCH: "x4"}
+    spellings: ClassVar = {
         "copy": "mov {0}.16b, {1}.16b",
         "add": "add {0}.4s, {1}.4s, {2}.4s",
         "subtract": "sub {0}.4s, {1}.4s, {2}.4s",

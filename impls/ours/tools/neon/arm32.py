@@ -1,6 +1,7 @@
 """NEON on 32-bit Arm: sixteen registers, each half of which has a name."""
 
 from functools import cache
+from typing import ClassVar
 
 from .field import BY_PAIRS, BY_PARTS, ONCE, TWICE, Factor, Limb, Scale
 from .pipeline import (
@@ -23,9 +24,9 @@ HALVES = "lh"
 
 class Arm32(Vectors):
     name = "arm32"
-    registers = {VECTOR: range(16)}
-    bases = {"r": "r0", "a": "r1", "b": "r2", CONSTANTS: "r3", SCRATCH: "r12"}
-    spellings = {
+    registers: ClassVar = {VECTOR: range(16)}
+    bases: ClassVar = {"r": "r0", "a": "r1", "b": "r2", CONSTANTS: "r3", SCRATCH: "r12"}
+    spellings: ClassVar = {
         "copy": "vmov {0}, {1}",
         "add": "vadd.i32 {0}, {1}, {2}",
         "subtract": "vsub.i32 {0}, {1}, {2}",
@@ -53,7 +54,9 @@ class Arm32(Vectors):
         return Step(self._transfer("vldr", 0, place), vector_transfer(2), value, place=place)
 
     def store_step(self, value: Value, place: Place) -> Step:
-        return Step(self._transfer("vstr", 1, place), vector_transfer(2), None, (value,), place=place)
+        return Step(
+            self._transfer("vstr", 1, place), vector_transfer(2), None, (value,), place=place
+        )
 
     def factor(self, duo: Duo, relieved: bool = False) -> Factor:
         @cache

@@ -20,19 +20,18 @@ def duos(base: str, *magnitudes: int) -> list[Duo]:
 
 
 def multiply(v: Vectors) -> None:
-    v.copy(*duos("r", 1), v.multiply(*duos("a", 3), *duos("b", 2)))
+    v.copy(Duo(1, "r"), v.multiply(Duo(3, "a"), Duo(2, "b")))
 
 
 def square(v: Vectors) -> None:
-    (a,) = duos("a", 1)
-    v.square(a, *duos("r", 1))
+    v.square(Duo(1, "a"), Duo(1, "r"))
 
 
 def square_four_times(v: Vectors) -> None:
-    (power,) = duos("a", 1)
+    power = Duo(1, "a")
     for _ in range(3):
         power = v.square(power)
-    v.square(power, *duos("r", 1))
+    v.square(power, Duo(1, "r"))
 
 
 def _mix(v: Vectors, minus: Duo, plus: Duo) -> None:
@@ -51,7 +50,7 @@ def to_addend(v: Vectors) -> None:
     for i in PAIRS:
         pair = v.get(plus, i)
         v.put(second, i, v.blend(pair, v.add(pair, pair)))
-    v.multiply(minus, *duos("b", 1), first)
+    v.multiply(minus, Duo(1, "b"), first)
 
 
 def add(v: Vectors) -> None:
@@ -136,7 +135,7 @@ def _ladder_mix(v: Vectors, cross: Duo, difference_first: bool) -> Duo:
 
 
 def _ladder_beside_integers(v: AArch64) -> None:
-    """The integer unit has aa, bb and z2, in the slots that NEON's 128-bit operations leave free."""
+    """The integer unit has aa, bb and z2, in the slots that 128-bit operations leave free."""
     n = Integers(v)
     first, second, bb_and_u = duos("r", 1, 1, 1)
     indices = v.argument()

@@ -24,7 +24,11 @@ def dependencies(steps: Sequence[Step]) -> list[dict[int, int]]:
             after[maker] = max(after.get(maker, 0), wait)
         for other, place in transfers if step.place else ():
             stored = not steps[other].result
-            if other < index and (stored or not step.result) and place.overlaps(step.place or place):
+            if (
+                other < index
+                and (stored or not step.result)
+                and place.overlaps(step.place or place)
+            ):
                 after.setdefault(other, STORE_TO_LOAD if stored and step.result else 0)
         found.append(after)
     return found

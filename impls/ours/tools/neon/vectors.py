@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import ClassVar
 
 from .field import PAIRS, TWICE_P, Factor, Plan, Unit, multiply, width
 from .pipeline import COMPLEX, LOGIC, SIMPLE, Timing, wide
@@ -33,9 +34,9 @@ class Vectors(Unit):
     """Records the steps of one kernel."""
 
     name: str
-    registers: Mapping[str, Sequence[int]]
-    bases: Mapping[str, str]  # the register of each pointer
-    spellings: Mapping[str, str]
+    registers: ClassVar[Mapping[str, Sequence[int]]]
+    bases: ClassVar[Mapping[str, str]]  # the register of each pointer
+    spellings: ClassVar[Mapping[str, str]]
     product_plan: Plan
     unhurried_plan: Plan  # for a product that the next one does not wait for
     square_plan: Plan
@@ -145,7 +146,9 @@ class Vectors(Unit):
         return self.select(b, a, self.constant((2**32 - 1, 0, 2**32 - 1, 0)))
 
     def carry(self, to: Value, source: Value, bits: int) -> Value:
-        return self.emit(f"{self.spellings['carry']}, #{bits}", wide(COMPLEX), to, source, tied=True)
+        return self.emit(
+            f"{self.spellings['carry']}, #{bits}", wide(COMPLEX), to, source, tied=True
+        )
 
     def _mask(self, name: str, a: Value, words: Words) -> Value:
         return self.emit(self.spellings[name], wide(LOGIC), a, self.constant(words))
@@ -166,7 +169,9 @@ class Vectors(Unit):
             masks = (2**26 - 1, 2**26 - 1, 2**25 - 1, 2**25 - 1)
             self.put(duo, pair, self._mask("and", self.narrow(*columns), masks))
         else:
-            masked = [self.low_bits(c, width(i)) if unmasked[i] else c for i, c in enumerate(columns)]
+            masked = [
+                self.low_bits(c, width(i)) if unmasked[i] else c for i, c in enumerate(columns)
+            ]
             self.put(duo, pair, self.narrow(*masked))
 
     def multiply(

@@ -74,7 +74,9 @@ ARM32 = Syntax(
     forms=(
         *_ARM_FORMS,
         Form(r"ml[as]|movw|ldrh|vldr|vmov(\.i32)?"),
-        Form(r"v(add|sub|mul|ceq)\.i32|vand|vbic|vmull\.u32|v(shrn|movn)\.i64|v(rev64|dup|ld1)\.32"),
+        Form(
+            r"v(add|sub|mul|ceq)\.i32|vand|vbic|vmull\.u32|v(shrn|movn)\.i64|v(rev64|dup|ld1)\.32"
+        ),
         Form(r"vmlal\.u32|vsra\.u(32|64)|vs[lr]i\.64|vbit|vbic\.i32", reads_results=True),
         Form("umull", results=2),
         Form(r"[su]mlal|umaal", results=2, reads_results=True),

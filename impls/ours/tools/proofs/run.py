@@ -6,7 +6,13 @@ from pathlib import Path
 
 from .backends import Backend
 from .claims import Claim
-from .contracts import field_contract, ladder_contract, lane_contract, neon_contract, scalar_contract
+from .contracts import (
+    field_contract,
+    ladder_contract,
+    lane_contract,
+    neon_contract,
+    scalar_contract,
+)
 from .errors import UnsupportedError
 from .interpreter import Interpreter
 from .ir import Module

@@ -67,7 +67,9 @@ class Lanes:
     def shifted(self, x: Number, amount: int, bits: int) -> Number:
         return self.words.binary("lshr", x, amount, bits)
 
-    def run(self, name: str, bits: int, old: Halves, sources: Sequence[Halves], amount: int) -> Halves:
+    def run(
+        self, name: str, bits: int, old: Halves, sources: Sequence[Halves], amount: int
+    ) -> Halves:
         """`bits` is the width of the result's lanes, and `amount` is any constant operand."""
         words = self.words
         if name in ("add", "sub"):
@@ -140,7 +142,7 @@ class AArch64Neon(AArch64):
         self.vectors = Lanes(self)
 
     def _shape(self, operand: str) -> tuple[int, int, int, int | None]:
-        """The number of its first half, its halves, the bits of a lane, and the lane if only one."""
+        """Its first half, how many it has, the bits of a lane, and the lane if it names one."""
         found = self._VECTOR.fullmatch(operand)
         if not found:
             raise self.unknown_instruction()
