@@ -158,7 +158,8 @@ static inline void field_invert(field *r, const field *a) {
 }
 
 /* r[i] = a[i]^((p - 5) / 8), the core of a square root; r must not be a. Each squaring waits for
- * the one before it, so two chains together take little longer than one. */
+ * the one before it, so two chains together take little longer than one. NEON has a lane for each.
+ */
 static inline void field_root_power_pair(field r[2], const field a[2]) {
 #if EDB_WITH_NEON
     if (edb_cpu_use_neon()) {

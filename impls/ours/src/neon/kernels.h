@@ -11,10 +11,10 @@
  * double       r = 2a, for points as [x, y], [t, z]
  * add          r = a + b, for such points and an addend b (2): [y - x, 2 d t], [y + x, 2 z]
  * to_addend    r (1, 2) = the addend of the point a, given b = [1, -2d]
- * add_two      r = a + b in each lane, for points as x, y, t, z. b is the three coordinates of
- * table points (1, 1, 2), with four lanes to a limb, of which it reads the first two. ladder_step
- * takes r = [x2, z3], [z2, x3], [1, u] a step on. The sum goes to (x3 : z3), and to (x2 : z2) the
- * double of the one that b = neon_choice() names. It may overwrite the 1. */
+ * add_two      r = a + b in each lane, for points as x, y, t, z. b is the coordinates of table
+ *              points (1, 1, 2), with four lanes to a limb, of which it reads the first two.
+ * ladder_step  takes r = [x2, z3], [z2, x3], [1, u] a step on, and may overwrite the 1. The sum
+ *              goes to (x3 : z3), and to (x2 : z2) the double of the one that b chooses. */
 
 typedef struct {
     _Alignas(16) uint32_t limb[10][2];
@@ -58,8 +58,8 @@ typedef struct {
 #include "kernels_arm32.h"
 #endif
 
-/* Names the second if `mask` is all ones, and the first if it is 0. On aarch64 it is the bytes of a
- * lane within a pair of limbs. */
+/* The ladder's b: (x3 : z3) if `mask` is all ones, and (x2 : z2) if it is 0. On aarch64 it is the
+ * bytes of a lane within a pair of limbs. */
 EDB_INLINE edb_word neon_choice(edb_word mask) {
 #if EDB_AARCH64
     return 0x0b0a090803020100 + (mask & 0x0404040404040404);

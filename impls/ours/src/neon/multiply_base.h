@@ -4,8 +4,7 @@
 
 _Static_assert(EDB_COMB_SPACING == 4 && EDB_COMB_TEETH <= 6, "a block's signs fit three bytes");
 
-/* What the four offsets take from a block: limb i of each coordinate, with a lane for each offset.
- */
+/* The table points that the four offsets take from a block, with a lane for each offset. */
 enum { NEON_SUM, NEON_DIFFERENCE, NEON_PRODUCT, NEON_COORDINATES };
 typedef struct {
     neon_words limb[NEON_COORDINATES][10];

@@ -11,8 +11,8 @@ static inline size_t neon_lists_bytes(size_t count, unsigned width) {
 _Static_assert(sizeof(spread_term) <= EDB_STRAUS_TERM_BYTES,
                "without AVX2, this is all the workspace that a term has");
 
-/* The width that costs least for the bits below `top`: 3 for each term that reaches them, and 4 for
- * a bucket. */
+/* The width that costs least for each bit, at 3 for each of the `active` terms and 4 for a bucket.
+ * Its lists fit the workspace of `count` terms. */
 static inline unsigned neon_window_width(size_t active, size_t count) {
     unsigned width = 1;
     while (width < 15 && neon_lists_bytes(count, width + 1) <= sum_workspace_bytes(count) &&

@@ -7,14 +7,17 @@ import subprocess
 import sys
 
 import pytest
+import test_edb_sums as sums
 from test_edb_dispatch import assert_every_operation
 
 import edb_model as model
 from edb_build import LIBRARY, TESTS, Build, Server, ServerDiedError, need, run
-from edb_cases import assert_follows_rfc8032
+from edb_cases import PLAIN, assert_follows_rfc8032
 from edb_model import P, to_bytes
 from edb_probe import calls_with, copy_with, faults, probe
+from edb_rules import RULES, assert_prepared_verdicts, expected_status, items_by_key
 from edb_strategies import element
+from edb_x25519_cases import x25519
 
 pytest.importorskip("z3")
 
@@ -52,7 +55,7 @@ def emulator(machine):
     return (f"qemu-{machine}",)
 
 
-@pytest.fixture(scope="module", params=GCC)
+@pytest.fixture(scope="module", params=["aarch64", pytest.param("arm", marks=pytest.mark.extended)])
 def machine(request):
     return request.param
 
@@ -200,6 +203,35 @@ def test_every_operation_is_right_and_leaves_no_secret(machine, api, tmp_path):
     assert faults(probe(DEFAULT[machine], tmp_path, emulator=emulator(machine))) == {}
 
 
+@pytest.mark.parametrize("rules", RULES)
+def test_verdicts_on_the_edges_of_each_rule_set(api, rules):
+    for item in itertools.chain(*items_by_key().values()):
+        signature, key, message = item
+        answers = api("verify_form", signature, key, [PLAIN, rules], b"", message, message)
+        assert answers == [expected_status(item, rules)] * 2
+    assert_prepared_verdicts(api, rules, size=rules % 2, least_items=4)
+
+
+def test_x25519_against_integers(api):
+    rng = random.Random(1)
+    edges = [to_bytes(u) for u in (0, 1, P - 2, P - 1, P, P + 2, 2**256 - 1)]
+    for peer in (*edges, *(rng.randbytes(32) for _ in range(8))):
+        secret = rng.choice([bytes(32), b"\xff" * 32, rng.randbytes(32)])
+        expected = [x25519(secret, to_bytes(9)), x25519(secret, peer)]
+        assert api("x25519", secret, peer)[:2] == expected
+
+
+def test_sums_of_hard_scalars_and_in_wide_windows(machine, tmp_path):
+    command = (*emulator(machine), DEFAULT[machine].link("sums", tmp_path))
+    with contextlib.closing(Server(*command)) as server:
+        sums.test_each_point_is_decoded_into_its_own_slot(server, 11)
+        for name in sums.HARD_SCALARS:
+            sums.test_hard_scalars(server, name)
+        sums.test_sums_at_the_length_of_a_pass(server, "straus", 66)
+        for count, bits in ((130, 252), (8193, 11)):
+            sums.test_wide_windows(server, count, bits)
+
+
 @pytest.mark.extended
 @pytest.mark.parametrize(("name", "build"), OTHER_BUILDS, ids=str)
 def test_so_it_is_in_other_builds(name, build, tmp_path):
@@ -209,12 +241,23 @@ def test_so_it_is_in_other_builds(name, build, tmp_path):
     assert faults(probe(build, tmp_path, emulator=emulator(name))) == {}
 
 
+@pytest.mark.extended
 def test_a_processor_without_neon_gets_umaal(tmp_path):
     emulator("arm")
     with contextlib.closing(Server(*WITHOUT_NEON, DEFAULT["arm"].link("api", tmp_path))) as server:
         assert server("backend") == [b"umaal"]
         assert_every_operation(server)
     assert faults(probe(DEFAULT["arm"], tmp_path, emulator=WITHOUT_NEON)) == {}
+
+
+@pytest.mark.extended
+def test_the_amalgamation_keeps_neon_to_its_own_functions(tmp_path):
+    emulator("arm")
+    run("make", "-C", LIBRARY, "amalgamation", f"BUILD={tmp_path}")
+    sources = (tmp_path / "fast/amalgamation/edb25519.c", LIBRARY / "tools/self_test.c")
+    run(*DEFAULT["arm"].command(), "-O3", *sources, "-o", tmp_path / "self_test")
+    for command in (emulator("arm"), WITHOUT_NEON):
+        run(*command, tmp_path / "self_test")
 
 
 @pytest.mark.extended

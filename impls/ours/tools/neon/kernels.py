@@ -125,7 +125,7 @@ def add_two(v: Vectors) -> None:
 
 
 def _ladder_mix(v: Vectors, cross: Duo, difference_first: bool) -> Duo:
-    """From [-da, cb], the roots of x3 and of z3 / u, which are its difference and its sum."""
+    """From [-da, cb], its difference and its sum, whose squares are x3 and z3 / u."""
     mixed = Duo(3)
     for i in PAIRS:
         pair = v.get(cross, i)
