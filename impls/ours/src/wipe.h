@@ -8,6 +8,7 @@
 
 #include "config.h"
 #include "util/bytes.h"
+#include "util/cpu.h"
 
 /* Starts the definition of a static function. Standard C has no way to forbid inlining, but no
  * compiler may assume what a volatile pointer holds. */
@@ -43,6 +44,10 @@
 #define WIPE_AVX512_REGISTERS()                                                \
     WIPE_ASM(WIPE_EACH(WIPE_16_TO_31, "vpxord %%xmm\\n, %%xmm\\n, %%xmm\\n"), \
              WIPE_NAMES_16_TO_31("xmm"))
+
+/* For code that may use NEON on 32-bit Arm. */
+#define WIPE_UPPER_NEON_REGISTERS() \
+    WIPE_ASM(WIPE_EACH(WIPE_8_TO_15, "vmov.i32 q\\n, #0"), WIPE_NAMES_16_TO_31("d"))
 
 /* For when a build may reserve a register, as x18 or $gp, and no macro says so. Asked for twenty,
  * the compiler itself offers all that it need not restore. */
@@ -95,7 +100,7 @@ EDB_ALWAYS_INLINE void wipe_registers(void) {
              "r0", WIPE_NAMES_0_TO_7("d"));
 #endif
 #ifdef __ARM_NEON
-    WIPE_ASM(WIPE_EACH(WIPE_8_TO_15, "vmov.i32 q\\n, #0"), WIPE_NAMES_16_TO_31("d"));
+    WIPE_UPPER_NEON_REGISTERS();
 #endif
 #elif defined(__riscv)
     WIPE_ASM(WIPE_EACH("t0, t1, t2, a0, a1, a2, a3, a4, a5", "li \\n, 0"),
@@ -137,6 +142,7 @@ static inline void bind_memory_functions(void) {
     uint8_t bytes[2];
     call_memory_functions(bytes, 1);
 #endif
+    (void)edb_cpu_use_neon(); /* which may call the C library too */
 }
 
 /* memcpy may hold a secret in registers that this build knows nothing of, as glibc's does in those

@@ -31,5 +31,6 @@
 #include "bos_coster_vartime.h"
 #include "pippenger_vartime.h"
 #include "sum_operations.h"
-#include "bulk_operations.h"
+#include "base_multiples.h"
+#include "each_claim_vartime.h"
 /* clang-format on */

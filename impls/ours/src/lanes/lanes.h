@@ -18,6 +18,7 @@
 #include "straus_vartime.h"
 #include "pippenger_vartime.h"
 #include "sum_operations.h"
+#include "spread_key_table_vartime.h"
 #include "key_table_vartime.h"
 #include "bulk/verify_vartime.h"
 #endif

@@ -1,4 +1,4 @@
-/* The operations of bulk.h without lanes. */
+/* base_multiples of bulk.h without lanes. */
 
 #if EDB_TINY
 void EDB_EXPORTED(base_multiples)(uint8_t *out, const uint8_t *scalars, size_t count) {
@@ -26,11 +26,3 @@ void EDB_EXPORTED(base_multiples)(uint8_t *out, const uint8_t *scalars, size_t c
     }
 }
 #endif
-
-unsigned EDB_EXPORTED(claims_hold_vartime)(const edb_claim *claims, size_t count) {
-    unsigned held = 0;
-    for (size_t i = 0; i < count; i++) {
-        held |= (unsigned)EDB_EXPORTED(claim_holds_vartime)(&claims[i]) << i;
-    }
-    return held;
-}
