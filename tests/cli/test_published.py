@@ -2,7 +2,7 @@
 
 import pytest
 
-from edbench.publish import arm, pages, parts, small_cores
+from edbench.publish import arm, bulk, pages, parts, small_cores
 from edbench.publish.files import data_file
 from runs import profiled, saved, timing
 
@@ -112,6 +112,20 @@ def test_a_small_cores_share_is_of_the_fastest_peer_with_the_same_flags(tmp_path
         ("ours-fast", "0.75"),
         ("donna", "1.00"),
     ]
+
+
+def test_a_bulk_calls_share_is_of_the_single_call(tmp_path):
+    (tmp_path / "data").mkdir()
+    ours = profiled("ours-fast", 1, 1)
+    ours.series = []
+    for op, cost in (("keygen", 2000), ("sign", 4000), ("verify", 5000)):
+        ours.series.append(timing(op, [cost] * 12))
+        for size in (8, 9, 64):
+            ours.series.append(timing(f"{op}_many", [1000 * size] * 12))
+            ours.series[-1].batch = size
+    saved(data_file(tmp_path, "bulk"), ours)
+    (table,) = bulk.tables(tmp_path)
+    assert [row[2] for row in table.rows] == ["0.50 (1.0)", "0.25 (1.0)", "0.20 (1.0)"]
 
 
 def test_the_contests_have_the_peers_that_this_cpu_can_run():

@@ -57,6 +57,9 @@ RUNS = {
         "--emulate",
         "--impl=ours-fast,aws-lc,lib25519,wolfssl-asm,ref10,donna,monocypher,libsodium,openssl",
         *_EACH_OP,
+        "--op=verify_batch",
+        "--batch=64",
+        "--op=x25519",
     ),
 }
 

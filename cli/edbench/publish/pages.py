@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from edbench.publish import arm, small_cores
+from edbench.publish import arm, bulk, small_cores
 from edbench.publish.files import FOLDER, data_file
-from edbench.publish.parts import CONTESTS, RUNS
+from edbench.publish.parts import CONTESTS, EARLIER_WITH_IFMA, RUNS
 from edbench_harness import results
 from edbench_harness.base.files import write_atomically
 from edbench_harness.base.paths import DATA_ROOT
@@ -63,7 +64,7 @@ def _with_block(page: Path, block: str) -> str:
 
 
 def published() -> Report:
-    apart = (*CONTESTS, *arm.RUNS, *small_cores.RUNS, "blinding")
+    apart = (*CONTESTS, *bulk.RUNS, *arm.RUNS, *small_cores.RUNS, "blinding")
     return Report([data_file(FOLDER, name) for name in RUNS if name not in apart])
 
 
@@ -73,7 +74,14 @@ def _contests() -> tuple[list[Table], list[Table]]:
     if not paths:
         return [], []
     report = Report(paths)
-    return [*report.document("fastest").tables], [*report.parts["speed"].tables]
+    shares = [*report.document("fastest").tables, *bulk.tables(FOLDER)]
+    if (earlier := data_file(FOLDER, EARLIER_WITH_IFMA)).exists():
+        heading = f"With IFMA, at commit {EARLIER_WITH_IFMA.rpartition('-')[2]}"
+        shares += (
+            replace(table, title=f"{heading}: {table.title.partition(': ')[2]}")
+            for table in Report([earlier]).document("fastest").tables
+        )
+    return shares, [*report.parts["speed"].tables]
 
 
 def text_files(report: Report) -> dict[Path, str]:

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from edbench.publish import arm, small_cores
+from edbench.publish import arm, bulk, small_cores
 from edbench.publish.files import FOLDER, data_file
 from edbench_harness import catalog
 from edbench_harness.session.backends import cpu_flags
@@ -34,7 +34,8 @@ def peers_for(flags: set[str]) -> Iterator[str]:
 
 
 _RIVALS = (
-    "--impl=ours-fast,ours-fast@avx2,ours-fast@adx",
+    "--impl=ours-fast,ours-fast@adx",
+    *(["--impl=ours-fast@avx2"] if "avx512ifma" in cpu_flags() else []),
     *(f"--impl={name}" for name in peers_for(cpu_flags())),
 )
 _SHORT = tuple(f"--op={op}" for op in (*DEFAULT_OPERATIONS, "x25519"))
@@ -50,6 +51,8 @@ CONTESTS = {
     ),
     "cold": ("bench", *_RIVALS, *_SHORT, "--cache=cold"),
 }
+# The part "warm" of an earlier commit, cut down to the leaders. It is kept for its CPU's IFMA.
+EARLIER_WITH_IFMA = "ifma-at-b9db5fa"
 RUNS = {
     "bench": ("bench", "--arch", "all", "--impl", "default"),
     **CONTESTS,
@@ -75,6 +78,7 @@ RUNS = {
     "blinding": ("bench", "--impl", _BLINDED, "--op=keygen", "--op=sign"),
     "dnssec": ("dnssec", "--arch", "all", "--seconds=0.1"),
     "throughput": ("throughput", "--benchmark_repetitions=3", "--benchmark_min_time=0.05"),
+    **bulk.RUNS,
     **arm.RUNS,
     **small_cores.RUNS,
 }
