@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import current_thread, main_thread
 
+import click
 import rich.console
 import rich.progress
 
@@ -17,8 +18,9 @@ from edbench_harness.base.progress import Progress
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import one_line
 
-__all__ = ["ProgressBar", "emit", "say", "show", "terminal_width"]
+__all__ = ["VERBOSE", "ProgressBar", "emit", "say", "show", "terminal_width"]
 
+VERBOSE = "edbench.verbose"  # a key of click's context
 BEAT_SECONDS = 20
 _MOST_NAMED = 4
 
@@ -34,7 +36,14 @@ def emit(text: str, output: Path | None = None) -> None:
         write_atomically(output, text.encode(errors="replace"))
 
 
+def is_verbose() -> bool:
+    context = click.get_current_context(silent=True)
+    return bool(context and context.meta.get(VERBOSE))
+
+
 def show(document: Document, format_: str) -> None:
+    if format_ == "table" and not is_verbose():
+        document = document.in_brief()
     emit(document.render(format_, terminal_width()))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from edbench.console import VERBOSE
 from edbench_harness.results.storage import require_writable
 from edbench_harness.session import Selection
 from edbench_harness.sites.serial.board import DEFAULT_BAUD, SerialOptions
@@ -55,14 +56,29 @@ def _bytes(_context: click.Context, _option: click.Parameter, text: str | None) 
     return int(float(match[1]) * {"": 1, "K": 1 << 10, "M": 1 << 20}[(match[2] or "").upper()])
 
 
+def _note_verbose(context: click.Context, _option: click.Parameter, given: bool) -> None:
+    context.meta[VERBOSE] = given
+
+
+def table_format(command: Command) -> Command:
+    choice = click.Choice(FORMATS)
+    option = click.option("--format", "format_", type=choice, default="table", show_default=True)
+    wrapped: Command = option(verbose(command))
+    return wrapped
+
+
 def output_file(name: str, help_: str) -> Callable[[Command], Command]:
     path = click.Path(path_type=Path, readable=False)
     return click.option(name, type=path, callback=_writable, metavar="FILE", help=help_)
 
 
 save = output_file("--save", "Write the results file here, gzipped if the name ends in .gz.")
-table_format = click.option(
-    "--format", "format_", type=click.Choice(FORMATS), default="table", show_default=True
+verbose = click.option(
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=_note_verbose,
+    help="Every footnote and unit, with the machine, compilers and sources.",
 )
 baseline = click.option(
     "--baseline", metavar="NAME", help="What ratios are taken against.  [default: ref10]"

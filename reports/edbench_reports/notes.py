@@ -16,10 +16,12 @@ INFERRED_MARK = "‡"
 VERDICT_WORDS = {Verdict.PASS: "pass", Verdict.FAIL: "FAIL", Verdict.NOT_RUN: "not run"}
 INTERRUPTED = Topic.CAVEAT.note("The run was interrupted, so it has fewer rounds.")
 MILD_DEVIATION = Topic.DEVIATION.note(
-    f"{DEVIATION_MARK} Accepts some signatures that RFC 8032 rejects."
+    f"{DEVIATION_MARK} Accepts some signatures that RFC 8032 rejects.",
+    f"{DEVIATION_MARK} departs from RFC 8032.",
 )
 MALLEABLE = Topic.DEVIATION.note(
-    f"{MALLEABLE_MARK} Accepts S >= L, so anyone can turn a valid signature into another."
+    f"{MALLEABLE_MARK} Accepts S >= L, so anyone can turn a valid signature into another.",
+    f"{MALLEABLE_MARK} malleable (S >= L).",
 )
 _HASHES = {"own": "its own", "": "not recorded"}
 
@@ -153,20 +155,24 @@ def mark_notes(entries: Sequence[Entry]) -> list[Note]:
         notes.append(
             Topic.DEVIATION.note(
                 f"{DEVIATION_MARK} Departs from RFC 8032, as `edbench check` shows: "
-                f"{', '.join(dict.fromkeys(deviations))}."
+                f"{', '.join(dict.fromkeys(deviations))}.",
+                MILD_DEVIATION.short,
             )
         )
     if MALLEABLE_MARK in deviation_marks(entries):
         notes.append(MALLEABLE)
     if any(check.rules_inferred for _, check in checks):
         notes.append(
-            Topic.CAVEAT.note(f"{INFERRED_MARK} Declares no acceptance rules; they were inferred.")
+            Topic.DEVIATION.note(
+                f"{INFERRED_MARK} Declares no acceptance rules; they were inferred.",
+                f"{INFERRED_MARK} rules inferred.",
+            )
         )
     if any(entry.leaks for entry in entries):
         swept = len({entry.impl for entry in entries}) < len(entries)
         verdicts = ((_build_name(e) if swept else e.shown, _leak_summary(e)) for e in entries)
         notes.append(
-            Topic.SAFETY.note(f"Side channels, as `edbench leak` found: {grouped(verdicts)}.")
+            Topic.SAFETY.note(f"Side channels, as `edbench leak` found: {grouped(verdicts)}.", "")
         )
     return notes
 
@@ -177,9 +183,11 @@ def absence_notes(entries: Sequence[Entry]) -> list[Note]:
     for entry in entries:
         if entry.status != "ok":
             absent[heading[entry.status], entry.reason].append(_build_name(entry))
+    listed = ((kind, ", ".join(dict.fromkeys(names)), why) for (kind, why), names in absent.items())
+    # In brief, a failure comes first, and what cannot exist on a target is no warning.
     return [
-        Topic.ABSENCE.note(f"{kind}: {', '.join(dict.fromkeys(names))}: {reason}")
-        for (kind, reason), names in absent.items()
+        Topic.ABSENCE.note(f"{kind}: {names}: {why}", f"{kind}: {names}." * (kind != "Left out"))
+        for kind, names, why in sorted(listed, key=lambda each: each[0] != heading["failed"])
     ]
 
 

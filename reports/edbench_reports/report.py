@@ -1,9 +1,7 @@
-"""One report from many results files. The only module that needs pandas."""
+"""One report from many results files."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-
-import pandas as pd
 
 from edbench_harness import results
 from edbench_harness.base.errors import EdbenchError
@@ -12,6 +10,7 @@ from edbench_harness.results import Results
 from edbench_reports.render.document import Document
 from edbench_reports.render.latex import to_latex
 from edbench_reports.render.table import Table
+from edbench_reports.selection import Filter
 from edbench_reports.views.profiles import Budget
 from edbench_reports.views.registry import VIEWS, Material, Measurements, Summary
 from edbench_reports.views.speed import DEFAULT_BASELINE
@@ -26,40 +25,42 @@ def _joined(documents: Sequence[Document]) -> Document:
     columns = list(dict.fromkeys(column for each in filled for column in each.columns))
     blank = dict.fromkeys(columns)
     rows = [{**blank, **record} for each in filled for record in each.records]
-    frame = pd.DataFrame(rows, columns=columns, dtype=object)
     # By machine and then by date, so that the order of the files does not matter.
-    order = [key for key in ("arch", "host", "created") if key in blank]
-    records = frame.sort_values(order, kind="stable").to_dict("records")
-    return Document(
-        [table for each in filled for table in each.tables],
-        columns,
-        [{str(key): value for key, value in row.items()} for row in records],
-    )
+    rows.sort(key=lambda row: [str(row.get(key) or "") for key in ("arch", "host", "created")])
+    return Document([table for each in filled for table in each.tables], columns, rows)
 
 
-def _load(paths: Sequence[Path]) -> tuple[list[Results], list[Document]]:
+def _load(paths: Sequence[Path], wanted: Filter) -> tuple[list[Results], list[Document]]:
     """The results files, and the tables of the files that are Google Benchmark's."""
-    runs, rates = [], []
+    runs, benchmarks = [], []
     for path in {path.resolve(): path for path in paths}.values():
         document = load_json(path, results.SIZE_LIMIT)
         if is_google_benchmark(document):
-            rates.append(throughput_document(document, path))
+            benchmarks.append((document, path))
             continue
         runs.append(results.parse(path, document))
         for entry in runs[-1].entries:
             for series in entry.series:
                 series.forget_samples()
-    return runs, rates
+    wanted.require_present(runs, (r for b in benchmarks for r in throughput_document(*b).records))
+    return runs, [throughput_document(*each, wanted) for each in benchmarks]
 
 
 class Report:
     """Each run keeps its own speed tables, since a ratio means something only within one run."""
 
     def __init__(
-        self, paths: Sequence[Path], baseline: str | None = None, budget: Budget | None = None
+        self,
+        paths: Sequence[Path],
+        baseline: str | None = None,
+        budget: Budget | None = None,
+        wanted: Filter | None = None,
     ) -> None:
         self.budget = budget or Budget()
-        self._material = Material(*_load(paths), baseline or DEFAULT_BASELINE, self.budget)
+        wanted = wanted or Filter()
+        self._material = Material(
+            *_load(paths, wanted), baseline or DEFAULT_BASELINE, self.budget, wanted
+        )
         self.views = self._material.machines
         self.parts = {
             name: self._build(view)
@@ -70,7 +71,7 @@ class Report:
             self.parts[name] for name, view in VIEWS.items() if isinstance(view, Measurements)
         ]
         if not any(part.records for part in self._measured):
-            listed = ", ".join(map(str, paths))
+            listed = ", ".join(map(str, paths)) + " that pass every filter" * (wanted != Filter())
             raise EdbenchError(f"no timings or sizes, and no leak verdicts, in {listed}")
         names = sorted({str(record["impl"]) for part in self._measured for record in part.records})
         if baseline is not None and baseline not in names:

@@ -15,12 +15,22 @@ from edbench.run import (
 from edbench_harness.base.progress import Progress
 from edbench_harness.measure.rounds import FULL, QUICK
 from edbench_harness.measure.run import measure
-from edbench_harness.results import storage
+from edbench_harness.results import Results, storage
 from edbench_harness.session import Selection, Session
 from edbench_harness.spec.operations import OPERATIONS
 from edbench_harness.spec.workloads import CACHES, choose_workloads
 from edbench_harness.supercop.measuring import PASSES, measure_lengths, save_data
+from edbench_reports.render.document import Document
+from edbench_reports.views.comparison import comparison_document
 from edbench_reports.views.speed import DEFAULT_BASELINE, speed_document
+
+
+def _document(results: Results, baseline: str) -> Document:
+    """With several machines, it ends with the one table that has them all."""
+    document = speed_document(results, baseline)
+    together = comparison_document([results], baseline).tables
+    several = [table for table in together if len(table.group_starts) > 1]
+    return replace(document, tables=[*document.tables, *several])
 
 
 def _export(session: Session, path: Path) -> None:
@@ -118,7 +128,7 @@ def command(
             else:
                 measure(session, workloads, effort, progress, unit)
         outcome = figures(
-            session, partial(speed_document, session.results, baseline or DEFAULT_BASELINE)
+            session, partial(_document, session.results, baseline or DEFAULT_BASELINE)
         )
         if supercop_data and outcome.ran and not session.results.interrupted:
             return replace(outcome, exports=[partial(_export, session, supercop_data)])

@@ -1,8 +1,9 @@
 """What a command prints: tables for people, and the same facts as tidy records for programs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from edbench_reports.render.brief import brief_notes
 from edbench_reports.render.table import Record, Table, to_csv, to_json, to_markdown
 from edbench_reports.render.terminal import to_terminal
 
@@ -14,6 +15,11 @@ class Document:
     tables: Sequence[Table]
     columns: Sequence[str]
     records: Sequence[Record]
+
+    def in_brief(self) -> "Document":
+        """For a terminal: without provenance, long footnotes, or a table in a second unit."""
+        tables = [replace(t, notes=[*brief_notes(t)]) for t in self.tables if not t.is_detail]
+        return replace(self, tables=tables)
 
     def render(self, format_: str, width: int | None = None) -> str:
         if format_ == "csv":

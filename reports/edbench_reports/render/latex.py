@@ -1,8 +1,9 @@
-"""Tables as a LaTeX document that pdflatex compiles, with booktabs."""
+"""Tables as LaTeX for pdflatex: a whole document, or a fragment for a document of one's own."""
 
 import unicodedata
 from collections.abc import Sequence
 
+from edbench_reports.render.brief import PROVENANCE
 from edbench_reports.render.table import Table, one_line
 
 _PREAMBLE = r"""\documentclass{article}
@@ -11,6 +12,15 @@ _PREAMBLE = r"""\documentclass{article}
 \setlength{\parindent}{0pt}
 \begin{document}
 """
+# So that a fragment needs no package, and takes booktabs and amssymb where they are loaded.
+_STAND_INS = {
+    "toprule": "hline",
+    "midrule": "hline",
+    "bottomrule": "hline",
+    "blacktriangle": "bigtriangleup",
+    "triangledown": "bigtriangledown",
+    "bigstar": "star",
+}
 _SPELLINGS = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     **{character: f"{{{character}}}" for character in "[]*-`'"},  # no option, star or ligature
@@ -29,6 +39,7 @@ _SPELLINGS = {
     "★": r"$\bigstar$",
     "†": r"\dag{}",
     "‡": r"\ddag{}",
+    "§": r"\S{}",
 }
 
 
@@ -44,17 +55,47 @@ def latex_text(text: str) -> str:
     return "".join(map(_spelled, one_line(text)))
 
 
-def _tabular(table: Table) -> list[str]:
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(map(latex_text, cells)) + r" \\"
+def _line(cells: Sequence[str]) -> str:
+    return " & ".join(map(latex_text, cells)) + r" \\"
 
-    alignment = "".join("l" if i < table.text_columns else "r" for i in range(len(table.columns)))
+
+def _alignment(table: Table) -> str:
+    return "".join("l" if i < table.text_columns else "r" for i in range(len(table.columns)))
+
+
+def _body(table: Table) -> list[str]:
     return [
-        rf"\begin{{longtable}}[l]{{{alignment}}}",
-        *(r"\toprule", line(table.columns), r"\midrule", r"\endhead"),
-        *map(line, table.rows),
+        r"\midrule " * (index > 0 and index in table.group_starts) + _line(row)
+        for index, row in enumerate(table.rows)
+    ]
+
+
+def _tabular(table: Table) -> list[str]:
+    return [
+        rf"\begin{{longtable}}[l]{{{_alignment(table)}}}",
+        *(r"\toprule", _line(table.columns), r"\midrule", r"\endhead"),
+        *_body(table),
         *(r"\bottomrule", r"\end{longtable}"),
     ]
+
+
+def to_fragment(tables: Sequence[Table]) -> str:
+    """For \\input, in a float or outside one. The provenance stays in it, as comments."""
+    lines = [r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"]
+    lines += [rf"\providecommand{{\{name}}}{{\{plain}}}" for name, plain in _STAND_INS.items()]
+    for table in tables:
+        lines.append(rf"{{\centering {latex_text(table.title)}\par\nobreak\smallskip")
+        if table.rows:
+            lines += [rf"\begin{{tabular}}{{{_alignment(table)}}}", r"\toprule"]
+            lines += [_line(table.columns), r"\midrule", *_body(table)]
+            lines += [r"\bottomrule", r"\end{tabular}"]
+        lines.append(r"\par}\smallskip{\scriptsize\raggedright")
+        lines += [
+            f"% {latex_text(note)}" if note.kind in PROVENANCE else rf"{latex_text(note)}\par"
+            for note in table.notes
+        ]
+        lines.append(r"}\medskip")
+    return "\n".join([*lines, r"\endgroup", ""])
 
 
 def to_latex(tables: Sequence[Table]) -> str:

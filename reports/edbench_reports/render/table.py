@@ -39,8 +39,11 @@ class Topic(Enum):
     BACKEND = auto()
     CITATION = auto()
 
-    def note(self, text: str) -> "Note":
-        return Note(self, text)
+    def note(self, text: str, short: str | None = None) -> "Note":
+        """`short` stands for it on a terminal. By default that is its first sentence."""
+        made = Note(self, text)
+        made.short = re.split(r"(?<=\.) ", text, maxsplit=1)[0] if short is None else short
+        return made
 
     def notes(self, texts: Iterable[str]) -> list["Note"]:
         """Each once. One that only adds sentences to another comes after it, with just those."""
@@ -52,7 +55,8 @@ class Topic(Enum):
         return [self.note(piece) for piece in dict.fromkeys(pieces) if piece]
 
 
-Note = Tagged[Topic]
+class Note(Tagged[Topic]):
+    short: str = ""
 
 
 @dataclass
@@ -62,6 +66,9 @@ class Table:
     rows: list[Sequence[str]] = field(default_factory=list)
     text_columns: int = 1  # these come first; the rest hold figures
     notes: list[Note] = field(default_factory=list)
+    has_figures: bool = False  # and not verdicts; a terminal then gets its notes in brief
+    is_detail: bool = False  # another table has the same calls in a better unit
+    group_starts: list[int] = field(default_factory=list)  # rows that a rule sets apart
 
 
 def one_line(text: str) -> str:

@@ -21,8 +21,8 @@ def to_terminal(table: Table, width: int | None = None) -> str:
         grid.add_column(
             Text(one_line(column)), justify="left" if is_text else "right", overflow="fold"
         )
-    for row in table.rows:
-        grid.add_row(*(Text(one_line(cell)) for cell in row))
+    for index, row in enumerate(table.rows, start=1):
+        grid.add_row(*(Text(one_line(c)) for c in row), end_section=index in table.group_starts)
     drawn = io.StringIO()
     if table.rows:
         Console(file=drawn, width=width or 1000, color_system=None).print(grid)

@@ -1,10 +1,10 @@
-"""ours-fast's cost as a share of the fastest peer's, for each operation and within one run."""
+"""ours-fast against the fastest peer, for each operation and within one run."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from edbench_harness.results import Entry, Host, Results, Series
+from edbench_harness.results import COUNTED_UNITS, Entry, Host, Results, Series
 from edbench_harness.results.statistics import (
     Doubt,
     Ratio,
@@ -25,16 +25,19 @@ from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Record, Table, Topic
 from edbench_reports.views.doubts import MARKS, NOT_RESOLVED, doubt_notes
-from edbench_reports.views.speed import method_note
+from edbench_reports.views.ratios import ratio_text
+from edbench_reports.views.speed import caveat_notes, method_note
+from edbench_reports.views.units import main_unit, unit_name
 
 COLUMNS = (
     *("arch", "impl", "op", "message_bytes", "batch", "unit", "median", "host", "backend", "cache"),
     *("peer", "peer_op", "peer_median", "share", "share_low", "share_high"),
 )
 _LEGEND = Topic.LEGEND.note(
-    "Each share is a median over that of the fastest peer in the same run, so below 1 ours is "
-    "faster, and ≈ is within the noise (95%). Costs are in brackets. Batches are per signature. "
-    "For a batch or a prepared key, every peer's plain verify competes too."
+    "▲ times as fast as the fastest peer in the same run, ▽ times as slow, ≈ within the noise "
+    "(95%). Costs are in brackets. Batches are per signature. For a batch or a prepared key, every "
+    "peer's plain verify competes too.",
+    "▲ times as fast as that peer, ▽ times as slow, ≈ within the noise (95%); cost in brackets.",
 )
 
 
@@ -146,10 +149,10 @@ def _cell(contest: _Contest, name: str) -> str:
     if figure.doubt:
         return MARKS[figure.doubt]
     if share and share.resolved:
-        shown = f"{'≈' if share.within_noise else ''}{share.value:.2f}"
+        shown = ratio_text(1 / share.value, share.within_noise)
     else:
         shown = MARKS[found] if (found := contest.doubt(figure)) else NOT_RESOLVED
-    return f"{shown} ({figure.cost / 1000:.1f})"
+    return f"{shown} ({figure.cost / 1000:,.1f})"
 
 
 def _notes(contests: Sequence[_Contest]) -> list[Note]:
@@ -162,12 +165,12 @@ def _notes(contests: Sequence[_Contest]) -> list[Note]:
     lines = [
         _LEGEND,
         Topic.LEGEND.note(
-            f"Messages are {DEFAULT_MESSAGE_BYTES} bytes unless a row says otherwise."
+            f"Messages are {DEFAULT_MESSAGE_BYTES} bytes unless a row says otherwise.", ""
         ),
-        Topic.LEGEND.note(f"Peers: {', '.join(peers)}."),
+        Topic.LEGEND.note(f"Peers: {', '.join(peers)}.", ""),
         *([Topic.BACKEND.note(f"Back end: {', '.join(backends)}.")] if backends else []),
         method_note([figure.series for figure in figures]),
-        *Topic.CAVEAT.notes(figure.series.note for figure in figures),
+        *caveat_notes([figure.series for figure in figures]),
         *(note for each in contests for note in notes.absence_notes(each.entries)),
         *(notes.machine_note(each.host, each.run) for each in contests),
     ]
@@ -183,10 +186,11 @@ def _table(
     chosen = (entry.impl for each in contests.values() for entry in each.entries)
     names = [name for name in dict.fromkeys(chosen) if name in timed]
     table = Table(
-        f"{place}: share of the fastest peer's cost (thousands of {unit.replace('_', ' ')}), "
+        f"{place}: against the fastest peer (thousands of {unit_name(unit)}), "
         f"{cache} caches{held_to and f', peers held to {held_to}'}",
         ["operation", "fastest peer", "its cost", *names],
         text_columns=2,
+        has_figures=True,
         notes=_notes(list(contests.values())),
     )
     for work, contest in contests.items():
@@ -195,7 +199,7 @@ def _table(
         if peer.series.op != work.op:
             name += f" ({peer.series.op})"
         cells = (_cell(contest, each) for each in names)
-        cost = MARKS[peer.doubt] if peer.doubt else f"{peer.cost / 1000:.1f}"
+        cost = MARKS[peer.doubt] if peer.doubt else f"{peer.cost / 1000:,.1f}"
         table.rows.append([_label(work), name, cost, *cells])
     return table
 
@@ -239,5 +243,7 @@ def fastest_document(runs: Sequence[Results]) -> Document:
     for key in sorted(groups, key=lambda key: (key[0], key[1], key[2] == "cold", key[3])):
         contests = {work: groups[key][work] for work in sorted(groups[key], key=_position)}
         tables.append(_table(*key, contests))
+        if key[1] in COUNTED_UNITS:
+            tables[-1].is_detail = key[1] != main_unit(k[1] for k in groups if k[0] == key[0])
         records += [_record(each, f) for each in contests.values() for f in each.ours.values()]
     return Document(tables, COLUMNS, records)

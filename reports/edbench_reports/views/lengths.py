@@ -18,7 +18,7 @@ _CENTRAL_VALUES = {
 def _cell(entry: Entry, series: Series | None) -> str:
     if series is None:
         return "-"
-    figure = f"{quartiles(series).median:.0f}"
+    figure = f"{quartiles(series).median:,.0f}"
     return f"{figure} busy" if is_disturbed(series, entry.series) else figure
 
 
@@ -44,7 +44,10 @@ def lengths_table(title: str, entries: Sequence[Entry], unit: str, meaning: str)
     sweep = Sweep(entries)
     labels = name_headings(bool(sweep))
     table = Table(
-        f"{title}: {unit.replace('_', ' ')}", [*labels, *headings], text_columns=len(labels)
+        f"{title}: {unit.replace('_', ' ')}",
+        [*labels, *headings],
+        text_columns=len(labels),
+        has_figures=True,
     )
     for entry, row in sorted(
         zip(entries, found, strict=True),

@@ -13,16 +13,19 @@ from edbench_reports.render.table import Note, Record, Table, Topic
 from edbench_reports.views.doubts import MARKS, doubt_notes
 from edbench_reports.views.profiles import OPS, Budget, Profile, View, vectors_words
 from edbench_reports.views.speed import RANGE_NOTE, in_thousands
+from edbench_reports.views.units import UNIT_MEANINGS
 
 COLUMNS = (
     *("arch", "impl", "host", "flash_bytes", "ram_bytes", "stack_bytes", "unit", *OPS),
     *("leaks", "vectors", "rules", "safe", "size_flags", "speed_flags", "backend", "build"),
     "why_not_safe",
 )
+_UNMEASURED = ("not sized", "not timed")
 _SAFE_MEANS = Topic.SAFETY.note(
     "Safe: it passed the vectors, its manifest does not warn against it and, unless it only "
     "verifies, taint or trace found no leak. A row is one build, and has only that build's figures "
-    "and verdicts."
+    "and verdicts.",
+    "",
 )
 
 
@@ -100,13 +103,29 @@ def view_table(view: View, budget: Budget, megahertz: float | None = None) -> Ta
     cost = f", and thousands of {view.unit.replace('_', ' ')}" if view.unit else ""
     timed = {op for profile in view.profiles for op in (*profile.costs, *profile.doubts)}
     ops = ("verify",) if budget.verify_only and timed == {"verify"} else OPS
+    columns = (
+        "implementation",
+        "build",
+        "leaks",
+        "vectors",
+        "rules",
+        "flash",
+        "RAM",
+        "stack",
+        *ops,
+    )
+    rows = [_row(profile, ops, megahertz) for profile in kept]
+    filled = [i for i in range(len(columns)) if any(row[i] not in _UNMEASURED for row in rows)]
     table = Table(
         f"{view.title}: bytes for {what}{cost}",
-        ("implementation", "build", "leaks", "vectors", "rules", "flash", "RAM", "stack", *ops),
-        [_row(profile, ops, megahertz) for profile in kept],
+        [columns[i] for i in filled],
+        [[row[i] for i in filled] for row in rows],
         text_columns=5,
+        has_figures=True,
     )
     table.notes = [Topic.ANSWER.note(fastest_safe(view, budget)), _SAFE_MEANS, *view.caveats]
+    if view.unit:
+        table.notes.append(Topic.METHOD.note(f"{UNIT_MEANINGS[view.unit]}."))
     table.notes += [_clock_note(view, megahertz)] if megahertz else []
     if any(s.model_range for p in kept for s in p.costs.values()):
         table.notes.append(RANGE_NOTE)
@@ -126,7 +145,11 @@ def view_table(view: View, budget: Budget, megahertz: float | None = None) -> Ta
             alike[profile in kept, reasons].append(profile.label)
     for (is_shown, reasons), labels in alike.items():
         heading = "Not known to be safe" if is_shown else "Left out"
-        table.notes.append(Topic.ABSENCE.note(f"{heading}: {', '.join(labels)}: {reasons}."))
+        table.notes.append(
+            Topic.ABSENCE.note(
+                f"{heading}: {', '.join(labels)}: {reasons}.", f"{heading}: {', '.join(labels)}."
+            )
+        )
     return table
 
 

@@ -32,11 +32,11 @@ from edbench_harness.results.verdicts import (
 from edbench_harness.spec.acceptance import NAMED_RULES
 from edbench_harness.spec.workloads import DEFAULT_MESSAGE_BYTES
 from edbench_reports import notes
-from edbench_reports.render.table import Note, Topic
+from edbench_reports.render.table import Note
+from edbench_reports.views.speed import caveat_notes
+from edbench_reports.views.units import UNITS
 
 OPS = ("keygen", "sign", "verify")
-# A view has one unit, the first of these that its runs have.
-UNITS = ("cycles", "calibrated_cycles", "modelled_cycles", "ticks", "ns", "instructions")
 
 _LEAK_WORDS = {
     LeakVerdict.CLEAN: "clean",
@@ -257,7 +257,7 @@ def views(runs: Sequence[Results], budget: Budget) -> list[View]:
         shown.sort(key=lambda profile: (profile.cost(op) or math.inf, profile.label))
         emulated = unit in ("modelled_cycles", "instructions")
         title = f"{arch} under QEMU" if emulated else f"{arch} on {host}"
-        caveats = Topic.CAVEAT.notes(s.note for p in shown for s in p.costs.values())
+        caveats = caveat_notes([s for p in shown for s in p.costs.values()])
         if shown:
             made.append(View(arch, host, title, unit, shown, [*by_build.values()], caveats, op))
     return made

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from edbench_harness.results import Results
 from edbench_reports.render.document import Document
+from edbench_reports.selection import Filter
 from edbench_reports.views import overview
+from edbench_reports.views.comparison import comparison_document
 from edbench_reports.views.fastest import fastest_document
 from edbench_reports.views.leaks import leak_document, with_shared_verdicts
 from edbench_reports.views.papers import papers_document
@@ -24,10 +26,15 @@ class Material:
     rates: Sequence[Document]  # from Google Benchmark's files
     baseline: str
     budget: Budget
+    wanted: Filter
 
     @cached_property
     def runs(self) -> list[Results]:
-        return [run for run in self.results if not is_study(run)]
+        return [self.wanted.narrowed(run) for run in self.results if not is_study(run)]
+
+    @cached_property
+    def studies(self) -> list[Results]:
+        return [run for run in self.results if is_study(run)]
 
     @cached_property
     def marked(self) -> list[Results]:
@@ -56,6 +63,7 @@ class Summary:
 
 
 VIEWS: dict[str, Measurements | Summary] = {
+    "comparison": Summary("Comparison", lambda m: comparison_document(m.marked, m.baseline)),
     "overview": Summary("Overview", lambda m: overview.overview_document(m.machines, m.budget)),
     "speed": Measurements("Speed", lambda m: [speed_document(r, m.baseline) for r in m.marked]),
     "fastest": Summary(
@@ -68,7 +76,7 @@ VIEWS: dict[str, Measurements | Summary] = {
     ),
     "throughput": Measurements("Throughput", lambda m: m.rates),
     "dnssec": Measurements(
-        "DNSSEC", lambda m: [dnssec_document(r) for r in m.results if is_study(r)]
+        "DNSSEC", lambda m: [dnssec_document(run, m.wanted) for run in m.studies]
     ),
     "papers": Summary("Beside the papers", lambda m: papers_document(m.machines)),
 }

@@ -23,7 +23,8 @@ _METHOD = Topic.METHOD.note(
     "The first three columns are for keygen, sign and verify together, and the rest for verify "
     "alone. Flash is the code, constants and initialised data that the calls reach, with SHA-512 "
     "and the compiler's helpers, and without the C library. RAM is static. Stack is the deepest "
-    "write that was measured over fixed inputs, and not a proven bound."
+    "write that was measured over fixed inputs, and not a proven bound.",
+    "Flash is code and constants, RAM is static, and stack is the deepest write that was seen.",
 )
 
 
@@ -60,7 +61,9 @@ def _table(results: Results, host: Host, arch: str, entries: Sequence[Entry]) ->
         return Table(f"{title}: nothing was measured", (), notes=notes.absence_notes(entries))
     swept = len({entry.impl for entry in sized}) < len(sized)
     labels = name_headings(swept)
-    table = Table(f"{title}: bytes", [*labels, *_HEADINGS], text_columns=len(labels))
+    table = Table(
+        f"{title}: bytes", [*labels, *_HEADINGS], text_columns=len(labels), has_figures=True
+    )
     for entry in sized:
         names = name_cells(entry, swept)
         table.rows.append([*names, *_cells(entry, "all"), *_cells(entry, "verify")])

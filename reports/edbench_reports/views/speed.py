@@ -11,10 +11,12 @@ from edbench_harness.spec.operations import OPERATIONS, STAND_IN_FOR_VERIFY, TAB
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Record, Table, Topic
+from edbench_reports.views import ratios
 from edbench_reports.views.columns import build_columns, origin_columns
 from edbench_reports.views.doubts import MARKS, MEANINGS, NOT_RESOLVED, doubt_notes
 from edbench_reports.views.lengths import lengths_table
 from edbench_reports.views.sweep import BEST_MARK, Sweep, name_headings
+from edbench_reports.views.units import UNIT_MEANINGS, main_unit, unit_name
 
 DEFAULT_BASELINE = "ref10"
 COLUMNS = (
@@ -26,21 +28,9 @@ COLUMNS = (
 )
 RANGE_NOTE = Topic.LEGEND.note(
     "In brackets: the lowest and highest that the manual allows, mainly by branch refill and load "
-    "pipelining. It is no confidence interval."
+    "pipelining. It is no confidence interval.",
+    "(a-b) the model's range.",
 )
-_UNIT_MEANINGS = {
-    "cycles": "Cycles come from the hardware's counter",
-    "calibrated_cycles": "Calibrated cycles are timer ticks, scaled by a chain of dependent "
-    "additions that is timed beside each call",
-    "ticks": "Ticks come at a fixed rate, and are not cycles",
-    "ns": "Nanoseconds come from the system clock",
-    "instructions": "Instructions are counted exactly under QEMU, and are not cycles",
-    "memory_accesses": "Loads and stores are counted exactly under QEMU",
-    "modelled_cycles": "These cycles are modelled from the executed trace, and not measured",
-    "nominal_cycles": "These are not counted cycles, but a clock's time multiplied by the CPU's "
-    "nominal frequency",
-    "unknown_units": "SUPERCOP calls these cycles, but what its counter counts is not known",
-}
 
 
 class _Column(NamedTuple):
@@ -88,7 +78,7 @@ def _ranked(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.status == "ok"]
 
 
-def _choose_baseline(entries: Sequence[Entry], name: str) -> Entry | None:
+def choose_baseline(entries: Sequence[Entry], name: str) -> Entry | None:
     measured = [entry for entry in Sweep(_ranked(entries)).best.values() if entry.series]
     whole = (e for e in measured if e.takes_secrets)  # a verifier is no base for signing
     return next(chain((e for e in measured if name in (e.impl, e.shown)), whole, measured), None)
@@ -107,47 +97,46 @@ def _heading(column: _Column, many_lengths: bool) -> str:
     return ", ".join(words)
 
 
-def _ratio_text(ratio: Ratio) -> str:
-    if not ratio.resolved:
-        return NOT_RESOLVED
-    factor = max(ratio.value, 1 / ratio.value)
-    sign = "≈" if ratio.within_noise else "▲" if ratio.value > 1 else "▽"
-    shown = ratio.value if ratio.within_noise else factor
-    return f"{sign}{shown:.{1 if shown >= 9.995 else 2}f}"
-
-
-def in_thousands(series: Series) -> str:
-    figure = f"{quartiles(series).median / 1000:.1f}"
-    if series.model_range is None:
+def in_thousands(series: Series, with_range: bool = True) -> str:
+    figure = f"{quartiles(series).median / 1000:,.1f}"
+    if series.model_range is None or not with_range:
         return figure
     low, high = series.model_range
-    return f"{figure} ({math.floor(low / 1000)}-{math.ceil(high / 1000)})"
+    return f"{figure} ({math.floor(low / 1000):,}-{math.ceil(high / 1000):,})"
 
 
-def _cell(entry: Entry, series: Series | None, baseline: Entry | None, all_busy: bool) -> str:
+def cell(
+    entry: Entry,
+    series: Series | None,
+    baseline: Entry | None,
+    all_busy: bool,
+    with_range: bool = True,
+) -> str:
     """A shared core's figure is shown only in a column of its like."""
     if series is None:
         return "-"
-    figure = in_thousands(series)
+    figure = in_thousands(series, with_range)
     if found := doubt(series, entry.series):
         return MARKS[found] if found is Doubt.BUSY and not all_busy else f"{figure} {MARKS[found]}"
     if _baseline_series(baseline, series) is series:
         return f"{figure}  base"
     ratio = _speedup(baseline, entry, series)
-    return f"{figure} {_ratio_text(ratio)}" if ratio else figure
+    if ratio and not ratio.resolved:
+        return f"{figure} {NOT_RESOLVED}"
+    return f"{figure} {ratios.ratio_text(ratio.value, ratio.within_noise)}" if ratio else figure
 
 
 def method_note(shown: Sequence[Series]) -> Note:
     unit = shown[0].unit
     if unit in COUNTED_UNITS:
         return Topic.METHOD.note(
-            f"{_UNIT_MEANINGS[unit]}. Medians over fixed inputs, the same on every run."
+            f"{UNIT_MEANINGS[unit]}. Medians over fixed inputs, the same on every run."
         )
     rounds = sorted(len(quiet_rounds(series)) for series in shown)
     kept = sum(rounds) / sum(len(series.readings) for series in shown)
     probed = {any(reading.contention for reading in series.readings) for series in shown}
     spreads = sorted((q.q3 - q.q1) / q.median for q in map(quartiles, shown) if q.median)
-    method = f"{_UNIT_MEANINGS.get(unit, unit)} ({shown[0].timer}). Medians of "
+    method = f"{UNIT_MEANINGS.get(unit, unit)} ({shown[0].timer}). Medians of "
     if rounds[0] != rounds[-1]:
         method += f"{rounds[0]} to "
     method += f"{rounds[-1]} rounds"
@@ -160,32 +149,35 @@ def method_note(shown: Sequence[Series]) -> Note:
         )
     if len(probed) > 1:
         method += ". A runner without a probe keeps its shared calls too, to its disadvantage"
-    return Topic.METHOD.note(f"{method}.")
+    return Topic.METHOD.note(f"{method}.", f"{UNIT_MEANINGS.get(unit, unit)}.")
 
 
-def _legend(shown: Sequence[Series], baseline: Entry) -> str:
-    if shown[0].unit in COUNTED_UNITS:
-        legend = f"▲ times fewer than {baseline.shown}, ▽ times more."
-    else:
-        legend = f"▲ times as fast as {baseline.shown}, ▽ times as slow, ≈ within the noise (95%)."
-    legend += " A dash: it has no such operation."
-    if any(series.batch > 1 for series in shown):
-        legend += " Batches are per signature."
+def _legend(shown: Sequence[Series], baseline: Entry) -> Note:
+    more = " Batches are per signature." if any(series.batch > 1 for series in shown) else ""
     lacking = {series.op for series in shown} - {series.op for series in baseline.series}
     if lacking.intersection(STAND_IN_FOR_VERIFY):
-        legend += f" Where {baseline.shown} has no batch or prepared key, its verify is the base."
-    return legend
+        more += f" Where {baseline.shown} has no batch or prepared key, its verify is the base."
+    return ratios.legend(baseline.shown, shown, more)
+
+
+def caveat_notes(shown: Sequence[Series]) -> list[Note]:
+    """In brief, the unit's line already says that cycles are modelled."""
+    modelled = (series.note for series in shown if series.unit == "modelled_cycles")
+    return [
+        *(Topic.CAVEAT.note(note, "") for note in Topic.CAVEAT.notes(modelled)),
+        *Topic.CAVEAT.notes(series.note for series in shown if series.unit != "modelled_cycles"),
+    ]
 
 
 def _table(title: str, entries: Sequence[Entry], kind: _Kind, baseline: Entry) -> Table:
     shown = [series for entry in entries for series in entry.series if _Kind.of(series) == kind]
     unit = kind.unit
     if all(series.method != "rounds" for series in shown):
-        return lengths_table(title, entries, unit, _UNIT_MEANINGS[unit])
+        return lengths_table(title, entries, unit, UNIT_MEANINGS[unit])
     order = {op: index for index, op in enumerate(OPERATIONS)}
     columns = sorted(set(map(_Column.of, shown)), key=lambda c: (order.get(c.op, len(order)), c))
     lengths = {column.message_bytes for column in columns if column.op not in WITHOUT_MESSAGE}
-    title += f": thousands of {unit.replace('_', ' ')}"
+    title += f": thousands of {unit_name(unit)}"
     if len(lengths) == 1:
         title += f", {min(lengths)}-byte messages"
     if kind.cache == "cold":
@@ -203,28 +195,28 @@ def _table(title: str, entries: Sequence[Entry], kind: _Kind, baseline: Entry) -
     sweep = Sweep(entries)
     headings = [_heading(column, len(lengths) > 1) for column in columns]
     labels = name_headings(bool(sweep))
-    table = Table(title, [*labels, *headings], text_columns=len(labels))
+    table = Table(title, [*labels, *headings], text_columns=len(labels), has_figures=True)
     for entry in sorted(
         entries, key=lambda e: (e.impl != baseline.impl, cost(sweep.best[e.impl]), e.impl, cost(e))
     ):
-        cells = (_cell(entry, _find(entry, c, unit), baseline, all_busy[c]) for c in columns)
+        cells = (cell(entry, _find(entry, c, unit), baseline, all_busy[c]) for c in columns)
         build = [sweep.build_cell(entry)] if sweep else []
         table.rows.append([notes.marked_name(entry), *build, *cells])
-    table.notes = [method_note(shown), *Topic.CAVEAT.notes(series.note for series in shown)]
+    table.notes = [method_note(shown), *caveat_notes(shown), _legend(shown, baseline)]
     if any(series.model_range for series in shown):
         table.notes.append(RANGE_NOTE)
-    table.notes.append(Topic.LEGEND.note(_legend(shown, baseline)))
     table.notes += doubt_notes(each for found in doubts.values() for each in found)
     if any(
         doubt(series, baseline.series) for series in baseline.series if _Kind.of(series) == kind
     ):
         table.notes.append(
-            Topic.BUSY.note(f"Nothing gets a ratio against such a figure of {baseline.shown}.")
+            Topic.BUSY.note(f"Nothing gets a ratio against such a figure of {baseline.shown}.", "")
         )
     if sweep:
         table.notes.append(
             Topic.LEGEND.note(
-                f"{BEST_MARK} Its best build, by the geometric mean of its operations."
+                f"{BEST_MARK} Its best build, by the geometric mean of its operations.",
+                f"{BEST_MARK} best build.",
             )
         )
     return table
@@ -235,14 +227,17 @@ def _machine_tables(
 ) -> list[Table]:
     title = notes.place(host, arch, entries)
     ranked = _ranked(entries)
-    baseline = _choose_baseline(entries, baseline_name)
+    baseline = choose_baseline(entries, baseline_name)
     if baseline is None:
         return [Table(f"{title}: nothing was measured", (), notes=notes.absence_notes(entries))]
     kinds = dict.fromkeys(_Kind.of(series) for entry in ranked for series in entry.series)
     tables = []
-    for kind in sorted(kinds, key=lambda kind: kind.cache == "cold"):
+    counted = [kind.unit for kind in kinds if kind.unit in COUNTED_UNITS]
+    details = set(counted) - {main_unit(counted)}
+    for kind in sorted(kinds, key=lambda kind: (kind.cache == "cold", kind.unit not in details)):
         rows = _measured_in(ranked, kind)
-        tables.append(_table(title, rows, kind, _choose_baseline(rows, baseline_name) or baseline))
+        tables.append(_table(title, rows, kind, choose_baseline(rows, baseline_name) or baseline))
+        tables[-1].is_detail = kind.unit in details
     if any(kind.cache == "cold" for kind in kinds):
         warm = [e.shown for e in ranked if {series.cache for series in e.series} == {"warm"}]
         if names := ", ".join(dict.fromkeys(warm)):
@@ -260,7 +255,7 @@ def _machine_tables(
     return tables
 
 
-def _record(
+def record(
     results: Results, entry: Entry, series: Series, baseline: Entry | None, best: bool
 ) -> Record:
     figures = quartiles(series)
@@ -302,12 +297,12 @@ def speed_document(results: Results, baseline_name: str = DEFAULT_BASELINE) -> D
     for host, arch, entries in notes.by_machine(results):
         tables += _machine_tables(results, host, arch, entries, baseline_name)
         baselines = {
-            kind: _choose_baseline(_measured_in(entries, kind), baseline_name)
+            kind: choose_baseline(_measured_in(entries, kind), baseline_name)
             for kind in {_Kind.of(series) for entry in entries for series in entry.series}
         }
         sweep = Sweep(_ranked(entries))
         records += [
-            _record(results, entry, series, baselines[_Kind.of(series)], sweep.is_best(entry))
+            record(results, entry, series, baselines[_Kind.of(series)], sweep.is_best(entry))
             for entry in _ranked(entries)
             for series in entry.series
         ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -18,7 +19,9 @@ from edbench_harness.spec.studies.dnssec import (
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Record, Table, Topic
+from edbench_reports.selection import Filter
 from edbench_reports.views.papers import papers
+from edbench_reports.views.ratios import ratio_text
 
 COLUMNS = (
     *("arch", "impl", "op", "keys", "unit", "mean", "deviation", "runs", "speedup_over_p256"),
@@ -29,7 +32,8 @@ _BULK_CELLS = [(BULK_OP, keys) for keys in ("cold", "cached")]
 _KEYS = Topic.LEGEND.note(
     "Cold: each call starts from another key's bytes. Cached: one key, with whatever the library "
     "can derive from it made once. libsodium can keep nothing, so its cached cells repeat its cold "
-    "ones. The input is the 74 bytes that RFC 8080's example signs."
+    "ones. The input is the 74 bytes that RFC 8080's example signs.",
+    "Cold: another key's bytes for each call. Cached: one key, made ready once.",
 )
 
 
@@ -68,14 +72,14 @@ def _speedup_cell(own: _Figure | None, p256: _Figure | None) -> str:
     # Three standard errors, which is past Student's 95% point from four runs on.
     noise = 3 * math.hypot(own.relative_error, p256.relative_error)
     within_noise = not own.counted and abs(math.log(ratio)) <= noise
-    return f"≈{ratio:.2f}" if within_noise else f"{ratio:.2f}"
+    return ratio_text(ratio, within_noise)
 
 
-def _published(arch: str, impl: str) -> list[str]:
+def _published(arch: str, impl: str, ops: Sequence[str]) -> list[str]:
     table = next((each for each in papers().tables if each.key == f"dnssec/{arch}"), None)
     if table is None or impl not in table.figures:
-        return ["not in it"] * len(OPS)
-    return [f"{table.speedup(impl, op) / table.speedup('P-256', op):.1f}" for op in OPS]
+        return ["not in it"] * len(ops)
+    return [ratio_text(table.speedup(impl, op) / table.speedup("P-256", op), False) for op in ops]
 
 
 def _p256(entries: Sequence[Entry], op: str, keys: str) -> _Figure | None:
@@ -102,22 +106,28 @@ def _bulk_table(title: str, what: str, entries: Sequence[Entry]) -> Iterator[Tab
 def _tables(results: Results, host: Host, arch: str, entries: Sequence[Entry]) -> list[Table]:
     title = f"DNSSEC, {notes.place(host, arch, entries)}"
     counted = any(entry.emulated for entry in entries)
-    headings = [f"{op}, {keys}" for op, keys in _CELLS]
+    ops = [op for op in OPS if any(s.op == op for entry in entries for s in entry.series)]
+    shown = [cell for cell in _CELLS if cell[0] in ops]
+    headings = [f"{op}, {keys}" for op, keys in shown]
     rates = Table(
         f"{title}: {'instructions for one operation' if counted else 'operations a second'}",
         ["implementation", *headings, "key bytes", "signature bytes"],
+        has_figures=True,
     )
     matrix = Table(
         f"{title}: Ed25519's speed-up over OpenSSL's P-256{', in instructions' if counted else ''}",
-        ["implementation", *headings, *(f"{op}, paper" for op in OPS)],
+        ["implementation", *headings, *(f"{op}, paper" for op in ops)],
     )
-    p256 = [_figure(entries, P256, *cell) for cell in _CELLS]
-    for impl in (*IMPLEMENTATIONS, P256):
-        figures = [_figure(entries, impl, *cell) for cell in _CELLS]
+    p256 = [_figure(entries, P256, *cell) for cell in shown]
+    present = {entry.impl for entry in entries}
+    for impl in (name for name in (*IMPLEMENTATIONS, P256) if name in present):
+        figures = [_figure(entries, impl, *cell) for cell in shown]
         cells = (f"{f.mean:,.0f} ±{f.deviation:,.0f}" if f else "not run" for f in figures)
         rates.rows.append([impl, *cells, "64" if impl == P256 else "32", "64"])
         if impl != P256:
-            matrix.rows.append([impl, *map(_speedup_cell, figures, p256), *_published(arch, impl)])
+            matrix.rows.append(
+                [impl, *map(_speedup_cell, figures, p256), *_published(arch, impl, ops)]
+            )
     runs = max((len(s.readings) for entry in entries for s in entry.series), default=0)
     what = "inputs; counts are not time" if counted else "runs on one core"
     rates.notes = [
@@ -127,7 +137,7 @@ def _tables(results: Results, host: Host, arch: str, entries: Sequence[Entry]) -
         notes.machine_note(host, results),
         *notes.build_notes([entry for entry in entries if entry.impl in IMPLEMENTATIONS]),
     ]
-    legend = "Above 1, Ed25519 is ahead."
+    legend = "▲ times as fast as P-256, ▽ times as slow."
     matrix.notes = [Topic.LEGEND.note(legend if counted else f"{legend} ≈ is within the noise.")]
     matrix.notes += [
         Topic.CITATION.note(f"Paper: {each.citation}; {each.machine}; in time.")
@@ -138,7 +148,12 @@ def _tables(results: Results, host: Host, arch: str, entries: Sequence[Entry]) -
     return [rates, matrix, *_bulk_table(title, what, entries)]
 
 
-def dnssec_document(results: Results) -> Document:
+def dnssec_document(results: Results, wanted: Filter | None = None) -> Document:
+    """P-256 is the base of every ratio, so no filter removes it."""
+    if wanted:
+        names = [*wanted.impl, P256] if wanted.impl else []
+        names += [KEPT_ROWS[name] for name in names if name in KEPT_ROWS]
+        results = replace(wanted, impl=names).narrowed(results)
     tables: list[Table] = []
     records: list[Record] = []
     for host, arch, entries in notes.by_machine(results):

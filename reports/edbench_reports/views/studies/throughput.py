@@ -11,6 +11,7 @@ from edbench_harness.base.records import describe_problems
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Record, Table, Topic
+from edbench_reports.selection import Filter
 
 COLUMNS = (
     "impl",
@@ -77,7 +78,9 @@ def _cell(record: Record | None) -> str:
     return f"{record['per_second']:,.0f}{spread}"
 
 
-def throughput_document(document: object, origin: Path | str) -> Document:
+def throughput_document(
+    document: object, origin: Path | str, wanted: Filter | None = None
+) -> Document:
     try:
         file = _File.model_validate(document)
     except ValidationError as error:
@@ -91,12 +94,15 @@ def throughput_document(document: object, origin: Path | str) -> Document:
     if not runs:
         raise EdbenchError(f"{origin}: Google Benchmark gave no rate in items a second")
     records = [_record(file.context, rows) for rows in runs.values()]
+    if wanted:  # such a file names no architecture, and has none of edbench's units
+        records = [r for r in records if wanted.keeps(impl=r["impl"], op=r["op"], arch="", unit="")]
     found = {(r["impl"], r["op"], r["threads"]): r for r in records}
     builds = {str(r["impl"]): str(r["build"]) for r in records}
     columns = list(dict.fromkeys((r["op"], r["threads"]) for r in records))
     table = Table(
         f"Google Benchmark on {file.context.host_name}: operations a second",
         ["implementation", *(f"{op}, {n} thread{'' if n == 1 else 's'}" for op, n in columns)],
+        has_figures=True,
     )
     for name, build in builds.items():
         marked = notes.flagged(name, build.endswith("; unsafe"))
@@ -105,7 +111,8 @@ def throughput_document(document: object, origin: Path | str) -> Document:
         Topic.METHOD.note(
             "Wall-clock rates of all threads together, with 59-byte messages. ± is the standard "
             "deviation over --benchmark_repetitions. Implementations run one after another, so use "
-            "`edbench bench` for ratios."
+            "`edbench bench` for ratios.",
+            "Wall-clock rates of all threads together. ± is the standard deviation.",
         ),
         Topic.MACHINE.note(f"Machine: {file.context.num_cpus} CPUs, {file.context.date}."),
         Topic.COMPILER.note(
