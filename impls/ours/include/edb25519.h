@@ -334,8 +334,8 @@ EDB_API int edb_self_test_verify(void); /* single signatures in every form, whol
 EDB_API int edb_self_test_x25519(void);
 
 /* The field arithmetic in use on this CPU: "portable32", "portable64", "umaal", "aarch64", "adx",
- * "avx2", "ifma", "words32", "thumb2", "compact", "fiat32" or "fiat64". With "ifma", key generation
- * and signing use the code of "avx2". */
+ * "avx2", "ifma", "neon", "words32", "thumb2", "compact", "fiat32" or "fiat64". With "ifma", key
+ * generation and signing use the code of "avx2". */
 EDB_API const char *edb_backend_name(void);
 
 #ifdef __cplusplus

@@ -44,6 +44,9 @@ EDB_BACKENDS(EDB_DECLARE_MONTGOMERY)
 /* The ladder of montgomery_multiple alone: the multiple is out[0] / out[1]. */
 void edb_ifma_ladder(edb_residue out[4], const uint8_t scalar[32], const uint8_t u[32]);
 
+/* False if this thread has made an inexact result a trap. Needs the CPU features of avx2. */
+bool edb_fma_cannot_trap(void);
+
 /* Raises both to the power (p - 5) / 8. They are below p, before and after. */
 void edb_neon_root_power_pair(edb_residue x[2]);
 
@@ -76,7 +79,8 @@ EDB_BACKENDS(EDB_DECLARE_KEY_TABLE)
 /* The same for an operation that also exists across vector lanes. The second is for public data. */
 #if EDB_WITH_AVX2
 #define EDB_LANE_OPERATION(name) (edb_cpu_use_avx2() ? edb_avx2_##name : EDB_OPERATION(name))
-#define EDB_FMA_OPERATION(name) (edb_cpu_use_avx2() ? edb_fma_##name : EDB_OPERATION(name))
+#define EDB_FMA_OPERATION(name) \
+    (edb_cpu_use_avx2() && edb_fma_cannot_trap() ? edb_fma_##name : EDB_OPERATION(name))
 #elif EDB_WITH_NEON
 #define EDB_LANE_OPERATION(name) (edb_cpu_use_neon() ? edb_neon_##name : EDB_OPERATION(name))
 #else

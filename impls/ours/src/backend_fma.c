@@ -10,6 +10,10 @@
 #include "lanes/names.h"
 EDB_TARGET_BEGIN("avx2,fma")
 #include "lanes/lanes.h"
+
+bool edb_fma_cannot_trap(void) {
+    return (_mm_getcsr() & _MM_MASK_INEXACT) != 0;
+}
 EDB_TARGET_END
 #include "lanes/unnames.h"
 #endif

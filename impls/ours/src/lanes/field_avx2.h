@@ -30,7 +30,7 @@ EDB_INLINE lane_vector avx2_low_bits(lane_vector limb, unsigned index) {
     return limb & (((uint64_t)1 << avx2_width(index)) - 1);
 }
 
-/* Needs lanes below 2^32. */
+/* Of the lower 32 bits of each lane. */
 EDB_INLINE lane_vector avx2_times_19(lane_vector a) {
     return vector_multiply(a, vector_barrier(vector_broadcast(19)));
 }

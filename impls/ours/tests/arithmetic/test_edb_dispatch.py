@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from edb_build import FOR_SPEED, Build, Server, ServerDiedError, cpu_flags, need
+from edb_build import FOR_SPEED, Build, Server, ServerDiedError, cpu_flags, need, run
 from edb_cases import PLAIN, assert_follows_rfc8032, edge_cases, rfc8032_vectors
 from edb_probe import copy_with, faults, probe
 from edb_x25519_cases import assert_follows_rfc7748
@@ -68,6 +68,17 @@ def assert_every_operation(api):
 def test_each_processor_gets_code_that_it_can_run(edb_server, machine, model, backend):
     with emulated(machine, model, program_for(edb_server, machine)) as api:
         assert api("backend") == [backend.encode()]
+        assert_every_operation(api)
+
+
+def test_a_thread_that_traps_inexact_results_can_verify(tmp_path):
+    (tmp_path / "trap.c").write_text(
+        "#include <xmmintrin.h>\n__attribute__((constructor)) static void trap(void) {\n"
+        "    _mm_setcsr(_mm_getcsr() & ~_MM_MASK_INEXACT);\n}\n"
+    )
+    run("gcc", "-c", "trap.c", cwd=tmp_path)
+    build = FOR_SPEED._replace(flags=(*FOR_SPEED.flags, f"-Wl,{tmp_path}/trap.o"))
+    with contextlib.closing(Server(build.link("api", tmp_path))) as api:
         assert_every_operation(api)
 
 
