@@ -27,7 +27,8 @@ def test_every_kind_of_case_runs_however_short_the_time(tmp_path):
     done, entry = fuzzed("libsodium", tmp_path)
     assert (done.returncode, entry.fuzz.kinds_not_run) == (0, [])
     assert entry.fuzz.calls.keys() == {"keygen", "sign", "verify", "context", "x25519"}
-    assert "Not checked in libsodium: batch, prepared, a sanitized build." in done.stdout
+    lacking = "batch, prepared, keygen_many, sign_many, verify_many, a sanitized build"
+    assert f"Not checked in libsodium: {lacking}." in done.stdout
     entry.fuzz.kinds_not_run = ["torsion"]
     assert fuzz_verdict(entry) is Verdict.NOT_RUN
 
