@@ -15,18 +15,19 @@ static size_t bulk_group_size(size_t left) {
     return left < EDB_BULK_GROUP ? left : EDB_BULK_GROUP;
 }
 
-/* What one call of edb_hash_many takes and gives. */
+/* What edb_hash_many takes and gives, and the encoded multiples of B. */
 typedef struct {
     edb_hash_input inputs[EDB_BULK_GROUP];
     uint8_t digests[EDB_BULK_GROUP * EDB_SHA512_BYTES];
-} bulk_hashes;
+    uint8_t points[EDB_BULK_GROUP * 32];
+} bulk_work;
 
 /* Sets the scalar and the prefix of each key, from the seeds that are the inputs. */
-static void bulk_expand_secrets(uint8_t keys[][KEY_PUBLIC], bulk_hashes *hashes, size_t count) {
+static void bulk_expand_secrets(uint8_t keys[][KEY_PUBLIC], bulk_work *work, size_t count) {
     bind_memory_functions();
-    edb_hash_many(hashes->digests, hashes->inputs, count);
+    edb_hash_many(work->digests, work->inputs, count);
     for (size_t i = 0; i < count; i++) {
-        key_from_digest(keys[i], hashes->digests + EDB_SHA512_BYTES * i);
+        key_from_digest(keys[i], work->digests + EDB_SHA512_BYTES * i);
     }
 }
 
@@ -34,27 +35,26 @@ static void bulk_expand_secrets(uint8_t keys[][KEY_PUBLIC], bulk_hashes *hashes,
 EDB_NEVER_INLINED(void, bulk_make_keys,
                   (edb_signing_key * keys, uint8_t *pks, uint8_t *sks, const uint8_t *seeds,
                    size_t first, size_t count)) {
-    bulk_hashes hashes = {0};
+    bulk_work work = {0};
     uint8_t secrets[EDB_BULK_GROUP][KEY_PUBLIC];
     uint8_t scalars[EDB_BULK_GROUP * 32] = {0};
-    uint8_t points[EDB_BULK_GROUP * EDB_PUBLIC_KEY_BYTES];
     for (size_t i = 0; i < count; i++) {
-        hashes.inputs[i].first = seeds + EDB_SEED_BYTES * (first + i);
+        work.inputs[i].first = seeds + EDB_SEED_BYTES * (first + i);
     }
-    bulk_expand_secrets(secrets, &hashes, count);
+    bulk_expand_secrets(secrets, &work, count);
     for (size_t i = 0; i < count; i++) {
         copy_bytes(scalars + 32 * i, secrets[i] + KEY_SCALAR, 32);
     }
-    EDB_LANE_OPERATION(base_multiples)(points, scalars, count);
+    EDB_LANE_OPERATION(base_multiples)(work.points, scalars, count);
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *pk = points + EDB_PUBLIC_KEY_BYTES * i;
+        const uint8_t *pk = work.points + EDB_PUBLIC_KEY_BYTES * i;
         if (keys != NULL) {
             copy_bytes(keys[first + i].opaque, secrets[i], KEY_PUBLIC);
             copy_bytes(keys[first + i].opaque + KEY_PUBLIC, pk, EDB_PUBLIC_KEY_BYTES);
             key_mark_ready(&keys[first + i]);
         } else {
             uint8_t *sk = sks + EDB_SECRET_KEY_BYTES * (first + i);
-            copy_bytes(sk, hashes.inputs[i].first, EDB_SEED_BYTES);
+            copy_bytes(sk, work.inputs[i].first, EDB_SEED_BYTES);
             copy_bytes(sk + EDB_SEED_BYTES, pk, EDB_PUBLIC_KEY_BYTES);
             copy_bytes(pks + EDB_PUBLIC_KEY_BYTES * (first + i), pk, EDB_PUBLIC_KEY_BYTES);
         }
@@ -89,57 +89,55 @@ typedef struct {
 
 /* Nothing is written until each message has been read twice. So even an overlap, which the calls
  * forbid, cannot give one nonce two challenges, and so reveal a key. */
-static void bulk_sign_group(uint8_t *sigs, const bulk_job *jobs, size_t count,
-                            bulk_hashes *hashes) {
+static void bulk_sign_group(uint8_t *sigs, const bulk_job *jobs, size_t count, bulk_work *work) {
     uint8_t nonces[EDB_BULK_GROUP * 32] = {0};
-    uint8_t commitments[EDB_BULK_GROUP * 32];
     for (size_t i = 0; i < count; i++) {
-        hashes->inputs[i] = (edb_hash_input){jobs[i].secret + KEY_PREFIX, NULL, jobs[i].message,
-                                             jobs[i].message_len};
+        work->inputs[i] = (edb_hash_input){jobs[i].secret + KEY_PREFIX, NULL, jobs[i].message,
+                                           jobs[i].message_len};
     }
-    edb_hash_many(hashes->digests, hashes->inputs, count);
+    edb_hash_many(work->digests, work->inputs, count);
     for (size_t i = 0; i < count; i++) {
-        edb_scalar_reduce(nonces + 32 * i, hashes->digests + EDB_SHA512_BYTES * i);
-        hashes->inputs[i].first = commitments + 32 * i;
-        hashes->inputs[i].second = jobs[i].public_key;
+        edb_scalar_reduce(nonces + 32 * i, work->digests + EDB_SHA512_BYTES * i);
+        work->inputs[i].first = work->points + 32 * i;
+        work->inputs[i].second = jobs[i].public_key;
     }
-    EDB_LANE_OPERATION(base_multiples)(commitments, nonces, count);
-    edb_hash_many(hashes->digests, hashes->inputs, count);
+    EDB_LANE_OPERATION(base_multiples)(work->points, nonces, count);
+    edb_hash_many(work->digests, work->inputs, count);
     for (size_t i = 0; i < count; i++) {
-        uint8_t *signature = hashes->digests + EDB_SHA512_BYTES * i;
+        uint8_t *signature = work->digests + EDB_SHA512_BYTES * i;
         edb_scalar_reduce(signature, signature);
         edb_scalar_multiply_add(signature + 32, signature, jobs[i].secret + KEY_SCALAR,
                                 nonces + 32 * i);
-        copy_bytes(signature, commitments + 32 * i, 32);
+        copy_bytes(signature, work->points + 32 * i, 32);
     }
-    copy_bytes(sigs, hashes->digests, EDB_SIGNATURE_BYTES * count);
+    copy_bytes(sigs, work->digests, EDB_SIGNATURE_BYTES * count);
 }
 
 EDB_NEVER_INLINED(void, bulk_sign_with_keys,
                   (uint8_t * sigs, const edb_signing_item *items, size_t count)) {
-    bulk_hashes hashes = {0};
+    bulk_work work = {0};
     bulk_job jobs[EDB_BULK_GROUP];
     bind_memory_functions();
     for (size_t i = 0; i < count; i++) {
         const uint8_t *key = items[i].key->opaque;
         jobs[i] = (bulk_job){key, key + KEY_PUBLIC, items[i].message, items[i].message_len};
     }
-    bulk_sign_group(sigs, jobs, count, &hashes);
+    bulk_sign_group(sigs, jobs, count, &work);
 }
 
 EDB_NEVER_INLINED(void, bulk_sign_with_seeds,
                   (uint8_t * sigs, const edb_secret_key_item *items, size_t count)) {
-    bulk_hashes hashes = {0};
+    bulk_work work = {0};
     bulk_job jobs[EDB_BULK_GROUP];
     uint8_t secrets[EDB_BULK_GROUP][KEY_PUBLIC];
     for (size_t i = 0; i < count; i++) {
         const uint8_t *sk = items[i].secret_key;
-        hashes.inputs[i].first = sk;
+        work.inputs[i].first = sk;
         jobs[i] =
             (bulk_job){secrets[i], sk + EDB_SEED_BYTES, items[i].message, items[i].message_len};
     }
-    bulk_expand_secrets(secrets, &hashes, count);
-    bulk_sign_group(sigs, jobs, count, &hashes);
+    bulk_expand_secrets(secrets, &work, count);
+    bulk_sign_group(sigs, jobs, count, &work);
 }
 
 int edb_signing_key_sign_many(uint8_t *sigs, const edb_signing_item *items, size_t count) {

@@ -30,12 +30,13 @@ LEAKY = Build("overoptimized", None, "clang", ("-Os",))
 
 def taint_report(server):
     need("valgrind")
-    watched = Server("valgrind", "--quiet", *server.command)
+    log = server.command[0].with_name("valgrind.log")  # a long report would fill a pipe
+    watched = Server("valgrind", "--quiet", f"--log-file={log}", *server.command)
     watched("sign", bytes(range(32)), b"message")
     watched("sign_many", bytes(range(192)), *(bytes(50 * n) for n in range(6)))
     watched("x25519", bytes(range(32)), bytes(range(32, 64)))
     watched("sign_form", bytes(range(32)), [PH], b"context", b"message", b"mess", b"age")
-    return watched.close()
+    return watched.close() + log.read_text()
 
 
 @pytest.mark.parametrize("build", [*OPTIMISED, LEAKY], ids=str)
