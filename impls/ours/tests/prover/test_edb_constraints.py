@@ -92,8 +92,7 @@ def test_every_statement_is_checked_and_passes(tmp_path):
     for path in sources.rglob("*.[ch]"):
         pieces = re.split(r"(?<=__asm__\()|(?<=__asm__ volatile\()", path.read_text())
         for index, piece in enumerate(pieces[1:], 1):
-            is_statement = not re.match(r'"(\w+"\)|\.pushsection)', piece)  # not a pin or function
-            if is_statement:
+            if not re.match(r'("\w+"|\w+)\)|"\.pushsection', piece):  # not a pin or a function
                 marks.add(mark := f"/* {path.relative_to(sources)} {index} */")
                 pieces[index] = f'"{mark}" {piece}'
         path.write_text("".join(pieces))
