@@ -8,34 +8,13 @@ import traceback
 
 import click
 
+from edbench.help import EXAMPLES, JOBS, summary, with_example
 from edbench.outcome import status
 from edbench.streams import say
 from edbench_harness.base import interrupts
 from edbench_harness.base.errors import EdbenchError
 
-COMMANDS = (
-    "list",
-    "doctor",
-    "fetch",
-    "init",
-    "explain",
-    "check",
-    "rules",
-    "fuzz",
-    "replay",
-    "leak",
-    "power",
-    "size",
-    "bench",
-    "survey",
-    "combs",
-    "model",
-    "report",
-    "compare",
-    "throughput",
-    "dnssec",
-    "supercop",
-)
+COMMANDS = tuple(EXAMPLES)
 _READERS = (["report"], ["compare"])
 
 
@@ -47,13 +26,23 @@ class _LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"edbench.commands.{cmd_name}").command
-        return command
+        return with_example(command, cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for job, names in JOBS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            formatter.write(f"\n{job}\n")
+            with formatter.indentation():
+                formatter.write_dl([(n.ljust(width), summary(c)) for n, c in commands if c])
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="edbench")
 def edbench() -> None:
     """Is an Ed25519 implementation right, and what does it cost?
+
+    `edbench COMMAND --help` gives a command's options, and an example.
 
     Exit status: 0 all is well, 1 a finding, 2 bad input or a missing prerequisite.
     """

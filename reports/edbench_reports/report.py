@@ -11,6 +11,7 @@ from edbench_reports.render.document import Document
 from edbench_reports.render.latex import to_latex
 from edbench_reports.render.table import Table
 from edbench_reports.selection import Filter
+from edbench_reports.views.libraries import libraries
 from edbench_reports.views.profiles import Budget
 from edbench_reports.views.registry import VIEWS, Material, Measurements, Summary
 from edbench_reports.views.speed import DEFAULT_BASELINE
@@ -113,4 +114,7 @@ class Report:
             # The page draws the overview itself, with its charts.
             if name != "overview" and part.tables and view in (None, name)
         }
-        return to_html(self.views if view in (None, "overview") else (), self.budget, sections)
+        title = VIEWS["comparison"].title
+        comparison = sections.pop(title, ())
+        shown = self.views if view in (None, "overview") else ()
+        return to_html(shown, self.budget, sections, comparison, libraries(self._material.runs))

@@ -182,6 +182,7 @@ def make_recipe(impl: Implementation, fetched: Fetched | None, toolchain: Toolch
         info=BuildInfo(
             identity=identity,
             version=manifest.version or packages.version,
+            licence=manifest.licence,
             compiler=compiler,
             flags=flags,
             source=f"{manifest.version}, {origin}" if manifest.version else origin,

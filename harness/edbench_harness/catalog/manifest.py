@@ -143,6 +143,7 @@ class Manifest(Record):
     format: Literal[1] = 1
     name: Name
     description: str = ""
+    licence: str = ""
     version: str | None = None
     default: bool = True
     default_on: tuple[str, ...] = ()  # targets whose default set holds it even so

@@ -62,6 +62,7 @@ class BuildInfo(BaseModel):
     sha512: str  # whose SHA-512 it hashes with
     backend: str = ""
     version: str = ""  # the library's
+    licence: str = ""
     cpu_flags: list[str] = Field(default_factory=list)  # without which it does not run
 
 

@@ -179,6 +179,7 @@ def command_subject(
     if impl.executable:
         write_atomically(_receipt(impl.executable), b"")
     entry.build = BuildInfo(
+        licence=manifest.licence,
         identity=identity,
         version=manifest.version or "",
         compiler="its own build",

@@ -123,7 +123,7 @@ def _size_against_speed(view: View) -> Iterator[Chart]:
         for profile in view.profiles
         if profile.size and profile.size.flash_bytes and (cost := profile.cost(view.op))
     ]
-    if not placed:
+    if len(placed) < 2:
         return
     axes = _axes("flash, KiB", f"{view.op}, {_cost_label(view)}", x_base=2)
     if front := pareto_front([point for p, point in placed if _mark(p) is not _LEAKY]):
@@ -167,7 +167,7 @@ def _curves(view: View, op: str) -> dict[str, dict[int, Quartiles]]:
 
 
 def _line_chart(view: View, op: str, x_label: str, title: str) -> Iterator[Chart]:
-    if not (curves := _curves(view, op)):
+    if len(curves := _curves(view, op)) < 2:  # one line compares nothing
         return
     axes = _axes(x_label, f"{_cost_label(view)}, with quartiles", x_base=4)
     lines = []

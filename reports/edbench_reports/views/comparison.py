@@ -126,7 +126,7 @@ def comparison_document(runs: Sequence[Results], baseline_name: str) -> Document
         return Document([], speed.COLUMNS, [])
     ops = [op for op in OPS if any(s.op == op for machine in machines for s in machine.series)]
     table = Table(
-        f"Thousands for each call, with {DEFAULT_MESSAGE_BYTES}-byte messages",
+        f"The cost of a call in thousands, with {DEFAULT_MESSAGE_BYTES}-byte messages",
         ["architecture", "implementation", *ops],
         text_columns=2,
         has_figures=True,

@@ -9,7 +9,7 @@ DISTURBED_MARK = "busy"
 DISTURBED_NOTE = "Too few calls had the core to themselves, so any figure is too high."
 NOT_RESOLVED = "not resolved"
 MARKS = {Doubt.BUSY: DISTURBED_MARK, Doubt.UNRESOLVED: "?"}
-_IN_BRIEF = {Doubt.BUSY: "shared core", Doubt.UNRESOLVED: "too noisy"}
+_IN_BRIEF = {Doubt.BUSY: "the core was shared", Doubt.UNRESOLVED: "too noisy"}
 MEANINGS = {
     Doubt.BUSY: DISTURBED_NOTE,
     Doubt.UNRESOLVED: f"Not resolved: the figure is not known to within {RESOLUTION:.1%}, or "
@@ -22,7 +22,7 @@ def doubt_notes(doubts: Iterable[Doubt | None]) -> list[Note]:
     return [
         Topic.BUSY.note(
             f"{MARKS[each]}: {MEANINGS[each]} It gets no ratio. Measure for longer.",
-            f"{MARKS[each]} {_IN_BRIEF[each]}.",
+            f"{MARKS[each]}: {_IN_BRIEF[each]}.",
         )
         for each in Doubt
         if each in found
