@@ -60,10 +60,10 @@ def _note_verbose(context: click.Context, _option: click.Parameter, given: bool)
     context.meta[VERBOSE] = given
 
 
-def table_format(command: Command) -> Command:
+def table_format(f: Command) -> Command:
     choice = click.Choice(FORMATS)
     option = click.option("--format", "format_", type=choice, default="table", show_default=True)
-    wrapped: Command = option(verbose(command))
+    wrapped: Command = option(verbose(f))
     return wrapped
 
 

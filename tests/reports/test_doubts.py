@@ -18,7 +18,7 @@ def test_a_column_never_mixes_quiet_and_shared_figures():
     shown = document(timed("ref10", 50), timed("a", 90))
     assert shown.tables[0].rows == [
         ["ref10", "4.0  base", "4.0  base", "4.0 busy"],
-        ["a", "4.0 ≈1.00", "busy", "4.0 busy"],
+        ["a", "4.0 ≈▲1.00", "busy", "4.0 busy"],
     ]
     for record in shown.records:
         assert bool(record["note"]) == (record["speedup"] is None)

@@ -28,9 +28,9 @@ def test_each_operation_has_its_own_fastest_peer():
     ]
     assert rows(run) == [
         [
-            ["sign", "a", "40.0", "0.50 (20.0)", "1.25 (50.0)"],
-            ["verify_batch, 64", "b", "60.0", "0.50 (30.0)", "-"],
-            ["verify_prepared", "a (verify)", "100.0", "0.25 (25.0)", "-"],
+            ["sign", "a", "40.0", "▲2.00 (20.0)", "▽1.25 (50.0)"],
+            ["verify_batch, 64", "b", "60.0", "▲2.00 (30.0)", "-"],
+            ["verify_prepared", "a (verify)", "100.0", "▲4.00 (25.0)", "-"],
         ]
     ]
 
@@ -45,8 +45,8 @@ def test_a_share_never_joins_two_runs_or_warm_with_cold():
         entry("b", cost("sign", 1000, message_bytes=100_000), cost("sign", 1), cost("verify", 1)),
     ]
     assert rows(first, second) == [
-        [["sign", "a", "40.0", "0.50 (20.0)"], ["sign, 100,000 B", "b", "1000.0", "0.90 (900.0)"]],
-        [["sign", "a", "80.0", "0.75 (60.0)"]],
+        [["sign", "a", "40.0", "▲2.00 (20.0)"], ["sign, 100,000 B", "b", "1,000.0", "▲1.11 (900.0)"]],
+        [["sign", "a", "80.0", "▲1.33 (60.0)"]],
     ]
 
 
@@ -56,7 +56,7 @@ def test_a_busy_peer_that_may_be_the_fastest_withholds_the_share():
         run = [entry("ours-fast", cost("sign", 20)), entry("a", cost("sign", 40)), busy]
         return rows(run)[0][0][-1]
 
-    assert (cell(45), cell(400)) == ("busy (20.0)", "0.50 (20.0)")
+    assert (cell(45), cell(400)) == ("busy (20.0)", "▲2.00 (20.0)")
 
 
 def test_a_forced_back_end_meets_the_peers_that_are_held_to_it():
@@ -76,9 +76,9 @@ def test_a_forced_back_end_meets_the_peers_that_are_held_to_it():
     ]
     assert rows(run) == [
         [
-            ["sign", "wide", "10.0", "0.50 (5.0)", "3.00 (30.0)"],
-            ["verify", "a", "25.0", "0.20 (5.0)", "-"],
+            ["sign", "wide", "10.0", "▲2.00 (5.0)", "▽3.00 (30.0)"],
+            ["verify", "a", "25.0", "▲5.00 (5.0)", "-"],
         ],
-        [["sign", "a@avx2", "40.0", "0.50 (20.0)"], ["verify", "b", "50.0", "0.40 (20.0)"]],
+        [["sign", "a@avx2", "40.0", "▲2.00 (20.0)"], ["verify", "b", "50.0", "▲2.50 (20.0)"]],
     ]
     assert fastest_document([Results(entries=run)]).tables[1].title.endswith("peers held to avx2")

@@ -80,12 +80,38 @@ def test_latex_compiles_whatever_the_names(run, tmp_path):
     assert done.returncode == 0, done.stdout[-1500:]
 
 
+@pytest.mark.extended
+@pytest.mark.parametrize("packages", ["", r"\usepackage{amssymb,booktabs}"], ids=["plain", "rich"])
+def test_a_fragment_compiles_inside_an_article(run, tmp_path, packages):
+    for name, view in (("one", ["--view=comparison"]), ("all", [])):
+        edbench("report", run, *view, "--fragment", "--output", tmp_path / f"{name}.tex")
+    assert "% Machine: a CPU" in (tmp_path / "all.tex").read_text()
+    (tmp_path / "paper.tex").write_text(
+        rf"\documentclass{{article}}{packages}\begin{{document}}"
+        r"\begin{table}\caption{Timings}\input{one}\end{table}\input{all}\end{document}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout[-1500:]
+
+
+def test_the_page_leads_with_the_comparison_and_explains_its_words(run):
+    page = Report([run]).render("html")
+    assert page.index('id="comparison"') < page.index('id="machine-1"') < page.index("licence<")
+    assert "<dt>rules: rfc8032</dt> <dd>Needs S below L, uses the cofactored equation" in page
+    assert "not timed" not in page.partition('id="section-1"')[0]
+
+
 # Runs in a frame as narrow as a phone, which headless Chromium's own window cannot be.
 PROBE = """<iframe src="report.html" width="360" onload="
 const page = this.contentDocument, form = page.forms[0];
 const answer = () => page.querySelector('.answer').textContent;
 const seen = {title: page.title, first: answer(), width: page.documentElement.scrollWidth,
               charts: [...page.images].filter(image => image.naturalWidth).length};
+const table = page.querySelector('.machine table');
+const flash = [...table.tHead.rows[0].cells].find(cell => cell.textContent == 'flash');
+const column = () => [...table.tBodies[0].rows].map(row => row.cells[flash.cellIndex].textContent);
+seen.sorted = [0, 1].map(() => (flash.firstChild.click(), column()));
 form.elements.flash.value = 64;
 form.elements.safe.checked = true;
 form.dispatchEvent(new Event('input'));
@@ -111,4 +137,6 @@ def test_the_page_works_offline_in_a_narrow_browser(run, tmp_path):
     assert seen["width"] <= 360
     assert (seen["title"], seen["charts"]) == ("Ed25519: size, speed and security", 2)
     assert (seen["first"][-6:], seen["second"][-6:]) == ("donna.", "ref10.")
+    flash = ["9,000", "9,000", "12,000", "50,000", "90,000"]
+    assert seen["sorted"] == [flash, flash[::-1]]
     assert seen["rows"] == ["ref10", HOSTILE]

@@ -37,7 +37,7 @@ def test_the_table_shows_wins_losses_noise_and_absences():
     assert table.rows == [
         ["ref10", "100.0  base", "-"],
         ["fast", "50.0 ▲2.00", "25.0 ▲4.00"],
-        ["same", "100.2 ≈1.00", "-"],
+        ["same", "100.2 ≈▽1.00", "-"],
         ["slow", "300.0 ▽3.00", "-"],
     ]
     assert "FAILED, not ranked: wrong: accepts anything" in table.notes
