@@ -47,27 +47,72 @@ const char *edbench_backend(void) {
     return "avx512-ifma";
 }
 
+static size_t lanes_used(size_t left) {
+    return left < LANES ? left : LANES;
+}
+
+int edbench_keygen_many(uint8_t *pks, uint8_t *sks, const uint8_t *seeds, size_t count) {
+    int all = 0;
+    for (size_t done = 0; done < count; done += LANES) {
+        const size_t used = lanes_used(count - done);
+        const uint8_t *seed[LANES] = {0};
+        uint8_t *pk[LANES] = {0};
+        for (size_t lane = 0; lane < used; lane++) {
+            uint8_t *sk = sks + 64 * (done + lane);
+            memmove(sk, seeds + 32 * (done + lane), 32);
+            seed[lane] = sk;
+            pk[lane] = sk + 32;
+        }
+        const uint32_t returned = mbx_ed25519_public_key_mb8(pk, seed);
+        for (size_t lane = 0; lane < used; lane++) {
+            memmove(pks + 32 * (done + lane), pk[lane], 32);
+            all |= status(returned, lane);
+        }
+    }
+    return all;
+}
+
 int edbench_keygen(uint8_t pk[32], uint8_t sk[64], const uint8_t seed[32]) {
-    memmove(sk, seed, 32);
-    const uint32_t returned = mbx_ed25519_public_key_mb8((outputs){sk + 32}, (inputs){sk});
-    memmove(pk, sk + 32, 32);
-    return status(returned, 0);
+    return edbench_keygen_many(pk, sk, seed, 1);
+}
+
+int edbench_sign_many(uint8_t *sigs, const edbench_signing_item *items, size_t count, void *scratch,
+                      size_t scratch_len) {
+    (void)scratch, (void)scratch_len;
+    int all = 0;
+    for (size_t done = 0; done < count; done += LANES) {
+        const size_t used = lanes_used(count - done);
+        const uint8_t *m[LANES] = {0}, *seed[LANES] = {0}, *pk[LANES] = {0};
+        uint8_t *r[LANES] = {0}, *s[LANES] = {0};
+        uint32_t lengths[LANES] = {0};
+        for (size_t lane = 0; lane < used; lane++) {
+            const edbench_signing_item *item = &items[done + lane];
+            if (item->message_len > UINT32_MAX) {
+                return EDBENCH_UNSUPPORTED;
+            }
+            r[lane] = sigs + 64 * (done + lane);
+            s[lane] = r[lane] + 32;
+            m[lane] = present(item->message);
+            lengths[lane] = (uint32_t)item->message_len;
+            seed[lane] = item->secret_key;
+            pk[lane] = item->secret_key + 32;
+        }
+        const uint32_t returned = mbx_ed25519_sign_mb8(r, s, m, lengths, seed, pk);
+        for (size_t lane = 0; lane < used; lane++) {
+            all |= status(returned, lane);
+        }
+    }
+    return all;
 }
 
 int edbench_sign(uint8_t sig[64], const uint8_t *m, size_t mlen, const uint8_t sk[64]) {
-    if (mlen > UINT32_MAX) {
-        return EDBENCH_UNSUPPORTED;
-    }
-    const uint32_t lengths[LANES] = {(uint32_t)mlen};
-    return status(mbx_ed25519_sign_mb8((outputs){sig}, (outputs){sig + 32}, (inputs){present(m)},
-                                       lengths, (inputs){sk}, (inputs){sk + 32}),
-                  0);
+    return edbench_sign_many(sig, &(edbench_signing_item){sk, m, mlen}, 1, NULL, 0);
 }
 
 static int verify(const edbench_item *items, size_t count, uint8_t *valid) {
     int all = 0;
     for (size_t done = 0; done < count; done += LANES) {
-        const size_t used = count - done < LANES ? count - done : LANES;
+        const size_t used = lanes_used(count - done);
         const uint8_t *r[LANES] = {0}, *s[LANES] = {0}, *m[LANES] = {0}, *pk[LANES] = {0};
         uint32_t lengths[LANES] = {0};
         for (size_t lane = 0; lane < used; lane++) {
@@ -99,6 +144,11 @@ int edbench_verify_batch(const edbench_item *items, size_t count, uint8_t *valid
                          const uint8_t entropy[32], void *scratch, size_t scratch_len) {
     (void)entropy, (void)scratch, (void)scratch_len;
     return verify(items, count, valid);
+}
+
+int edbench_verify_many(const edbench_item *items, size_t count, uint8_t *valid, void *scratch,
+                        size_t scratch_len) {
+    return edbench_verify_batch(items, count, valid, NULL, scratch, scratch_len);
 }
 
 int edbench_x25519_public(uint8_t public_key[32], const uint8_t secret[32]) {

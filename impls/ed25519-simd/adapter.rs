@@ -17,6 +17,18 @@ extern "C" fn edbench_init() -> c_int {
     VERIFIER.with(|_| 0)
 }
 
+/// Its batch combines no equations, so it is its bulk call too.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn edbench_verify_many(
+    items: *const Item,
+    count: usize,
+    valid: *mut u8,
+    scratch: *mut u8,
+    scratch_len: usize,
+) -> c_int {
+    unsafe { edbench::edbench_verify_batch(items, count, valid, &[0; 32], scratch, scratch_len) }
+}
+
 fn input<'a>(key: &Bytes32, signature: &Bytes64, message: &'a [u8]) -> VerifyInput<'a> {
     VerifyInput {
         public_key: *key,

@@ -154,7 +154,7 @@ unsafe extern "C" fn edbench_verify(
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn edbench_verify_batch(
+pub unsafe extern "C" fn edbench_verify_batch(
     items: *const Item,
     count: usize,
     valid: *mut u8,
