@@ -157,7 +157,7 @@ EDB_API int edb_verify_batch_with(const edb_item *items, size_t count, uint8_t *
 /* ---- Bulk calls: many keys, signatures or verdicts at once ----
  *
  * Each gives exactly what `count` single calls would, for plain Ed25519. They are quicker where
- * the CPU has vector lanes, and take more stack: up to 48 KiB with the lanes of x86.
+ * the CPU has vector lanes, and take more stack: up to 80 KiB with the lanes of x86.
  *
  * Arrays of bytes are packed: entry i of `seeds` starts at byte 32 i, and of `sigs` at byte 64 i.
  * No output may overlap an input or another output. Inputs may overlap each other, so any number of

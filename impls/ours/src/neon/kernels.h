@@ -13,8 +13,8 @@
  * to_addend    r (1, 2) = the addend of the point a, given b = [1, -2d]
  * add_two      r = a + b in each lane, for points as x, y, t, z. b is the coordinates of table
  *              points (1, 1, 2), with four lanes to a limb, of which it reads the first two.
- * ladder_step  takes r = [x2, z3], [z2, x3], [1, u] a step on, and may overwrite the 1. The sum
- *              goes to (x3 : z3), and to (x2 : z2) the double of the one that b chooses. */
+ * ladder_step  takes r = [x2, z3], [z2, x3], [1, u] a step on. The sum goes to (x3 : z3), and to
+ *              (x2 : z2) the double of the one that b chooses. aarch64 overwrites the 1, unread. */
 
 typedef struct {
     _Alignas(16) uint32_t limb[10][2];

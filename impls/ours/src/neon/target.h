@@ -14,6 +14,13 @@
 #else
 #ifdef __clang__ /* which drops NEON again unless it is given all that NEON builds on */
 #define NEON_BEGIN EDB_TARGET_BEGIN("neon,vfp3,vfp3sp,vfp3d16,vfp3d16sp,d32,fp64")
+/* gcc inlines only into a function whose floating-point unit has all that the build's has. */
+#elif __ARM_ARCH >= 8
+#define NEON_BEGIN EDB_TARGET_BEGIN("fpu=neon-fp-armv8")
+#elif defined(__ARM_FEATURE_FMA)
+#define NEON_BEGIN EDB_TARGET_BEGIN("fpu=neon-vfpv4")
+#elif __ARM_FP & 2 /* half precision */
+#define NEON_BEGIN EDB_TARGET_BEGIN("fpu=neon-fp16")
 #else
 #define NEON_BEGIN EDB_TARGET_BEGIN("fpu=neon")
 #endif

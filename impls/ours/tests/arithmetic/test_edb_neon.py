@@ -298,3 +298,18 @@ def test_the_kernels_match_their_generator(tmp_path):
     changed = copy_with(tmp_path, ("src/neon/kernels_aarch64.h", "umlal", "umlsl")) / "src/neon"
     assert check(LIBRARY / "src/neon") == (0, "")
     assert check(changed) == (1, f"{changed / 'kernels_aarch64.h'} is out of date\n")
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-mfpu=vfpv3-fp16",
+        "-march=armv7ve+fp",
+        "-mcpu=cortex-a9+nosimd",
+        "-march=armv8-a -mfpu=fp-armv8",
+    ],
+)
+def test_it_compiles_beside_any_floating_point_unit(flags, tmp_path):
+    build = Build("fast", None, GCC["arm"], ("-O2", *flags.split()))
+    assert "edb_neon_base_multiple" in run("nm", build.compile("src/backend_neon.c", tmp_path))

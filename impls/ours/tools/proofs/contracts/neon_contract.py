@@ -79,9 +79,11 @@ _ADD_TWO = """
     neon_entries b;
     for (int i = 0; i < 30; i++) memcpy(&b.limb[i / 10][i % 10], a[4 + i / 10].limb[i % 10], 8);
     neon_add_two(a, a, &b)"""
+# No step restores the 1. So aarch64 must do without it, and 32-bit Arm must leave it as it is.
 _LADDER = """
-    for (int i = 0; i < 10; i++) a[2].limb[i][0] = i == 0;
+    for (int i = 0; !EDB_AARCH64 && i < 10; i++) a[2].limb[i][0] = i == 0;
     neon_ladder_step(a, 0, neon_choice(%d));
+    for (int i = 0; !EDB_AARCH64 && i < 10; i++) a[2].limb[i][1] += a[2].limb[i][0] != (i == 0);
     duo_gather(&a[2], &a[2], &a[2], 1)"""
 POINT = (1, 1)
 STEPS = (
