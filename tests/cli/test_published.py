@@ -120,7 +120,7 @@ def test_a_bulk_calls_share_is_of_the_single_call(tmp_path):
     ours.series = []
     for op, cost in (("keygen", 2000), ("sign", 4000), ("verify", 5000)):
         ours.series.append(timing(op, [cost] * 12))
-        for size in (8, 9, 64):
+        for size in (8, 11, 64):
             ours.series.append(timing(f"{op}_many", [1000 * size] * 12))
             ours.series[-1].batch = size
     saved(data_file(tmp_path, "bulk"), ours)

@@ -15,7 +15,7 @@ from edbench_reports.views.speed import in_thousands, method_note
 
 PART = "bulk"
 _SINGLES = {op.removesuffix("_many"): op for op in BULK_OPERATIONS}
-_SIZES = (8, 9, 64)  # the least that is advised, one that leaves a lane over, and many
+_SIZES = (8, 11, 64)  # the least that is advised, the worst for verification, and many
 RUNS = {
     PART: (
         "bench",

@@ -9,7 +9,9 @@
 #define EDB_INSTANCE fma
 #include "lanes/names.h"
 EDB_TARGET_BEGIN("avx2,fma")
+#define EDB_LANES_LONG_PRODUCT
 #include "lanes/lanes.h"
+#undef EDB_LANES_LONG_PRODUCT
 
 bool edb_fma_cannot_trap(void) {
     return (_mm_getcsr() & _MM_MASK_INEXACT) != 0;

@@ -75,6 +75,7 @@
 #define quad_from_affine EDB_LOCAL(quad_from_affine)
 #define quad_from_slots EDB_LOCAL(quad_from_slots)
 #define quad_gather EDB_LOCAL(quad_gather)
+#define quad_multiply EDB_LOCAL(quad_multiply)
 #define quad_point EDB_LOCAL(quad_point)
 #define quad_step_accumulate EDB_LOCAL(quad_step_accumulate)
 #define quad_step_add EDB_LOCAL(quad_step_add)

@@ -10,16 +10,27 @@ typedef struct {
     lanes sum, difference, product;
 } quad_affine;
 
+/* These formulas have up to nine products. So many copies of a long one would overflow the CPU's
+ * cache of decoded instructions. */
+#ifdef EDB_LANES_LONG_PRODUCT
+EDB_OUT_OF_LINE
+#else
+EDB_INLINE
+#endif
+void quad_multiply(lanes *r, const lanes *a, const lanes *b) {
+    lanes_multiply_inline(r, a, b);
+}
+
 /* r = the points (e / g, h / f), for factors up to EDB_LANES_READY_MAGNITUDE. It changes them. */
 EDB_INLINE void quad_finish(quad_point *r, lanes *e, lanes *f, lanes *g, lanes *h) {
     lanes_ready(e, e);
     lanes_ready(f, f);
-    lanes_multiply_inline(&r->x, e, f);
+    quad_multiply(&r->x, e, f);
     lanes_ready(g, g);
-    lanes_multiply_inline(&r->z, f, g);
+    quad_multiply(&r->z, f, g);
     lanes_ready(h, h);
-    lanes_multiply_inline(&r->y, g, h);
-    lanes_multiply_inline(&r->t, e, h);
+    quad_multiply(&r->y, g, h);
+    quad_multiply(&r->t, e, h);
 }
 
 /* p += q. */
@@ -27,13 +38,13 @@ EDB_OUT_OF_LINE void quad_add_affine(quad_point *p, const quad_affine *q) {
     lanes sums;
     lanes differences;
     lanes_ready(&p->t, &p->t);
-    lanes_multiply_inline(&p->t, &p->t, &q->product);
+    quad_multiply(&p->t, &p->t, &q->product);
     lanes_add(&sums, &p->y, &p->x);
     lanes_subtract(&differences, &p->y, &p->x);
     lanes_ready(&sums, &sums);
-    lanes_multiply_inline(&sums, &sums, &q->sum);
+    quad_multiply(&sums, &sums, &q->sum);
     lanes_ready(&differences, &differences);
-    lanes_multiply_inline(&differences, &differences, &q->difference);
+    quad_multiply(&differences, &differences, &q->difference);
 
     lanes e;
     lanes f;

@@ -20,7 +20,7 @@ EDB_INLINE void quad_gather(lanes *r, const quad_choice *from, size_t offset, si
 /* r = a b, where a need not be an operand. It changes a. */
 EDB_INLINE void lanes_ready_and_multiply(lanes *r, lanes *a, const lanes *b) {
     lanes_ready(a, a);
-    lanes_multiply_inline(r, a, b);
+    quad_multiply(r, a, b);
 }
 
 /* The end of an addition, from its products of sums, of differences, of t and of z. */
@@ -81,7 +81,7 @@ EDB_OUT_OF_LINE void quad_add(quad_point *p, const quad_point *q, const lanes *t
     lanes tt;
     lanes zz;
     lanes_ready(&factor, &q->t);
-    lanes_multiply_inline(&tt, &factor, twice_d);
+    quad_multiply(&tt, &factor, twice_d);
 
     lanes_add(&factor, &q->z, &q->z);
     lanes_ready(&factor, &factor);

@@ -75,6 +75,7 @@
 #undef quad_from_affine
 #undef quad_from_slots
 #undef quad_gather
+#undef quad_multiply
 #undef quad_point
 #undef quad_step_accumulate
 #undef quad_step_add

@@ -35,14 +35,14 @@ static inline void quad_step_from_affine(quad_factors *r, const quad_affine *q) 
 
 /* Leaves r->t unset. */
 EDB_INLINE void quad_step_finish_xyz(quad_point *r, const quad_factors *p) {
-    lanes_multiply_inline(&r->x, &p->e, &p->f);
-    lanes_multiply_inline(&r->y, &p->g, &p->h);
-    lanes_multiply_inline(&r->z, &p->f, &p->g);
+    quad_multiply(&r->x, &p->e, &p->f);
+    quad_multiply(&r->y, &p->g, &p->h);
+    quad_multiply(&r->z, &p->f, &p->g);
 }
 
 /* r->t is an operand. */
 EDB_OUT_OF_LINE void quad_step_finish(quad_point *r, const quad_factors *p) {
-    lanes_multiply_inline(&r->t, &p->e, &p->h);
+    quad_multiply(&r->t, &p->e, &p->h);
     lanes_ready(&r->t, &r->t);
     quad_step_finish_xyz(r, p);
 }
@@ -76,13 +76,13 @@ EDB_OUT_OF_LINE void quad_step_add(quad_factors *r, const quad_point *p, const q
     lanes differences;
     lanes tt;
     lanes zz;
-    lanes_multiply_inline(&tt, &p->t, &q->product);
+    quad_multiply(&tt, &p->t, &q->product);
     quad_step_mix(&differences, &sums, &p->y, &p->x);
-    lanes_multiply_inline(&sums, &sums, &q->sum);
-    lanes_multiply_inline(&differences, &differences, &q->difference);
+    quad_multiply(&sums, &sums, &q->sum);
+    quad_multiply(&differences, &differences, &q->difference);
     if (twice_z != NULL) {
         lanes_ready(&zz, &p->z);
-        lanes_multiply_inline(&zz, &zz, twice_z);
+        quad_multiply(&zz, &zz, twice_z);
     }
     quad_step_mix(&r->e, &r->h, &sums, &differences);
     quad_step_mix(&r->f, &r->g, twice_z != NULL ? &zz : &p->z, &tt);

@@ -208,7 +208,7 @@ EDB_OUT_OF_LINE unsigned quad_equations_hold_vartime(const quad_point points[2],
 }
 
 unsigned EDB_EXPORTED(claims_hold_vartime)(const edb_claim *claims, size_t count) {
-    if (count <= 2) { /* four lanes cost as much as two single verifications */
+    if (count <= 2) { /* four lanes cost as much as three single verifications */
         return (unsigned)EDB_EXPORTED(claim_holds_vartime)(&claims[0]) |
                (unsigned)(count == 2 && EDB_EXPORTED(claim_holds_vartime)(&claims[1])) << 1;
     }
