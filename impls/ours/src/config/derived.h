@@ -46,6 +46,14 @@
 /* Whether the comb is read through vector permutations, from a copy in another order. */
 #define EDB_WITH_COMB_BY_FOURS (EDB_WITH_AVX2 || (EDB_WITH_NEON && EDB_AARCH64))
 
+/* Whether the comb is read as in select_pair_xor.h, from a copy in another form. */
+#if EDB_RISCV64 && EDB_WITH_PORTABLE64 && EDB_FOR_SPEED && defined(__GNUC__) && \
+    (EDB_VARIANT == EDB_VARIANT_FAST || EDB_VARIANT == EDB_VARIANT_COMB)
+#define EDB_WITH_NORMAL_FORM 1
+#else
+#define EDB_WITH_NORMAL_FORM 0
+#endif
+
 /* Whether one pass over the comb reads two entries. The tests show that the shipped combs allow it.
  */
 #define EDB_PAIRED_TEETH                                                         \

@@ -31,6 +31,13 @@ def test_the_calls_that_bind_them_are_really_made(compiler):
     assert "memset" in listing
 
 
+@pytest.mark.extended
+def test_so_is_the_call_that_asks_for_neon():
+    source = '#include "src/wipe.h"\nvoid start(void) { bind_memory_functions(); }\n'
+    command = Build(compiler="arm-linux-gnueabihf-gcc", flags=("-O2",)).command()
+    assert "edb_cpu_use_neon" in run(*command, "-S", "-xc", "-", "-o-", input=source, cwd=LIBRARY)
+
+
 def test_the_check_sees_a_late_binding(tmp_path):
     library = shutil.copytree(LIBRARY, tmp_path / "library")
     for source in (library / "src").glob("*.c"):
