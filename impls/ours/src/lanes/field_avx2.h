@@ -52,12 +52,18 @@ EDB_INLINE void avx2_carry_column(lane_vector column[10], unsigned i) {
     column[(i + 1) % 10] += i < 9 ? carry : carry + (carry << 1) + (carry << 4);
 }
 
-/* In the ladder's loop the compiler may keep limbs in registers. Elsewhere it would spill them, and
- * loading them again is cheaper. */
+/* In the ladder's loop, gcc on x86_64 gains by keeping limbs in registers. Anywhere else they would
+ * be spilled, and loading them again is cheaper. */
+#if EDB_X86_64 && !defined(__clang__)
+#define AVX2_LADDER_KEEPS_LIMBS 1
+#else
+#define AVX2_LADDER_KEEPS_LIMBS 0
+#endif
+
 typedef enum { AVX2_PRODUCT, AVX2_SQUARE, AVX2_LADDER_PRODUCT } avx2_product_kind;
 
-/* The first of the upper columns. */
-enum { AVX2_SPLIT = 4 };
+/* The first of the upper columns. 32-bit x86 has registers for five sums at most. */
+enum { AVX2_SPLIT = EDB_X86_64 ? 4 : 5 };
 
 /* Columns first to end - 1 of a b, each below 125 * 2^55.4 < 2^63. All ten would not fit the
  * registers. Two odd limbs each sit half a bit high, which doubles their product; passing 2^255
@@ -68,15 +74,15 @@ EDB_INLINE void avx2_columns(lane_vector column[10], unsigned first, unsigned en
     const bool square = kind == AVX2_SQUARE;
     EDB_UNROLL
     for (unsigned i = 0; i < 10; i++) {
-        if (kind != AVX2_LADDER_PRODUCT || !EDB_X86_64) {
+        if (kind != AVX2_LADDER_PRODUCT || !AVX2_LADDER_KEEPS_LIMBS) {
             __asm__("" : "+r"(a), "+r"(b), "+r"(b_19));
         }
         const lane_vector twice = a[i] + a[i];
         const lane_vector left[3] = {a[i], twice, twice + twice};
         EDB_UNROLL
-        for (unsigned k = first; k < end; k++) {
+        for (unsigned k = 0; k < 10; k++) { /* clang unrolls only a count that it already knows */
             const unsigned j = (k + 10 - i) % 10;
-            if (!square || i <= j) {
+            if (k >= first && k < end && (!square || i <= j)) {
                 const lane_vector product =
                     vector_multiply(left[(i & j & 1) + (square && i < j)], i <= k ? b[j] : b_19[j]);
                 column[k] = i == 0 ? product : vector_barrier(column[k] + product);
@@ -103,7 +109,7 @@ EDB_INLINE void avx2_product(lane_vector r[10], const lane_vector a[10], const l
     avx2_columns(column, 0, AVX2_SPLIT, a, b, b_19, kind);
     EDB_UNROLL
     for (unsigned i = 9; i <= 10 + AVX2_SPLIT; i++) {
-        avx2_carry_column(column, i % 10); /* the last adds less than 2^14 to limb 5 */
+        avx2_carry_column(column, i % 10); /* the last adds less than 2^14 to the next limb */
     }
     EDB_UNROLL
     for (unsigned i = 0; i < 10; i++) {

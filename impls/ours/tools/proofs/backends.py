@@ -30,6 +30,7 @@ TINY = (*X86_64, "-DEDB_VARIANT=EDB_VARIANT_TINY")
 TINY_ARM = ("--target=thumbv7em-none-eabi", *TINY[1:])
 TINY_M0 = (*CORTEX_M0, *TINY[1:])
 AVX2 = (*X86_64, "-mavx2")
+X86_AVX2 = ("--target=i686-linux-gnu", "-mavx2")
 IFMA = (*AVX2, "-mavx512ifma", "-mavx512vl")
 AS_GCC = ("-U__clang__", "-w")  # takes the branches of the source that only gcc compiles
 
@@ -77,6 +78,8 @@ BACKENDS = (
 # Limb arithmetic outside the fields. Each has a contract of its own.
 OTHER_KERNELS = (
     Backend("ladder", "lanes/montgomery_avx2.h", "avx2", RADIX_25_5, 8, AVX2),
+    Backend("ladder-x86", "lanes/montgomery_avx2.h", "avx2", RADIX_25_5, 8, X86_AVX2),
+    Backend("avx2-x86", "lanes/field_avx2.h", "avx2", RADIX_25_5, 8, X86_AVX2),
     Backend("neon", "backend_neon.c", "neon", RADIX_25_5, 4, (*AARCH64, NEON), AArch64Neon),
     Backend("neon-arm32", "backend_neon.c", "neon", RADIX_25_5, 4, (*ARMV7_A, NEON), Arm32Neon),
     Backend("scalar32", "scalar.c", "edb_scalar", RADIX_32, 4, WORDS_32),
