@@ -2,8 +2,9 @@
 
 import pytest
 
-from edbench.publish import arm, bulk, pages, parts, small_cores
+from edbench.publish import arm, bulk, pages, parts, readme, small_cores
 from edbench.publish.files import data_file
+from edbench_harness.base.errors import EdbenchError
 from runs import profiled, saved, timing
 
 
@@ -22,7 +23,7 @@ def test_nothing_has_drifted_from_the_reference_run(report):
 
 
 def test_an_edited_figure_is_noticed(report, tmp_path, monkeypatch):
-    edited = pages.README.read_text(encoding="utf-8").replace(" base |", "1 base |", 1)
+    edited = pages.README.read_text(encoding="utf-8").replace("  base", "1  base", 1)
     (tmp_path / "README.md").write_text(edited, encoding="utf-8")
     monkeypatch.setattr(pages, "README", tmp_path / "README.md")
     assert stale(report) == ["README.md"]
@@ -48,9 +49,16 @@ def test_the_readme_and_the_shares_come_from_one_run_and_name_the_back_end(
     ours.build.backend = "ifma"
     saved(data_file(tmp_path, "warm"), ours, peer)
     files = pages.text_files(report)
-    for path in (page, tmp_path / "report.md"):
-        assert "| sign | donna | 4.0 | 0.25 (1.0) |" in files[path]
-    assert "| ours-fast | ifma | 1.0 " in files[pages.README]
+    for path in (page, tmp_path / "report.md", pages.README):
+        assert "| sign | donna | 4.0 | ▲4.00 (1.0) |" in files[path]
+    assert "### a CPU, back end ifma" in files[pages.README]
+
+
+def test_the_readme_takes_no_figure_with_a_warning(tmp_path):
+    ours, peer = profiled("ours-fast", 1, 1000), profiled("donna", 1, 4000)
+    peer.series = [timing("sign", [2000, 9000, 4000, 3000, 7000, 5000])]
+    with pytest.raises(EdbenchError, match="measure again"):
+        readme.blocks(saved(tmp_path / "warm.json", ours, peer))
 
 
 def modelled(name, flash, sign, arch="cortex-m4", **more):
@@ -85,11 +93,11 @@ def test_the_arm_page_is_filled_once_its_parts_are_measured(report, tmp_path, mo
         saved(data_file(tmp_path, name), *entries)
     text = pages.text_files(report)[page]
     for row in (
-        "| clean | pass (quick) | rfc8032 | 9,000 | 0 | 2,000 | not timed | 250.0 (248-253) |",
+        "| clean | pass (quick) | rfc8032 | 9,000 | 0 | 2,000 | 250.0 (248-253) |",
         "| signed comb | measured | 200 | 239 | 722 |",
         "| ours-signed-comb | modelled | - | 250.0 (248-253) | - |",
         "| measured | 325 | 364 | - |",
-        "| sign | donna | 4.0 | 0.25 (1.0) |",
+        "| sign | donna | 4.0 | ▲4.00 (1.0) |",
         "| cortex-m4 | gcc -Os | modelled cycles | 1.50 | 1.10 (1,100 / 1,000) |",
         "| cortex-m4 | gcc -O3 | - | - | - |",
     ):

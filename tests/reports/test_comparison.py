@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edbench_harness import results
+from edbench_harness.base.paths import DATA_ROOT
 from edbench_reports import frames
 from edbench_reports.render.brief import WIDTH, brief_notes
 from edbench_reports.render.table import Table, Topic
@@ -147,3 +148,10 @@ def test_the_plain_formats_need_no_pandas(run, format_):
     code = "import sys; sys.modules['pandas'] = None; from edbench.main import main; main()"
     command = [sys.executable, "-c", code, "report", run, "--format", format_]
     assert "donna" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_the_example_makes_its_table_and_its_chart(run, tmp_path):
+    command = [sys.executable, DATA_ROOT / "examples/custom_table.py", run, tmp_path / "chart.svg"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert ["donna", "4500.0", "300.0"] in [line.split() for line in printed.splitlines()]
+    assert "<svg" in (tmp_path / "chart.svg").read_text()

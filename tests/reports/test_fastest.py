@@ -45,7 +45,10 @@ def test_a_share_never_joins_two_runs_or_warm_with_cold():
         entry("b", cost("sign", 1000, message_bytes=100_000), cost("sign", 1), cost("verify", 1)),
     ]
     assert rows(first, second) == [
-        [["sign", "a", "40.0", "▲2.00 (20.0)"], ["sign, 100,000 B", "b", "1,000.0", "▲1.11 (900.0)"]],
+        [
+            ["sign", "a", "40.0", "▲2.00 (20.0)"],
+            ["sign, 100,000 B", "b", "1,000.0", "▲1.11 (900.0)"],
+        ],
         [["sign", "a", "80.0", "▲1.33 (60.0)"]],
     ]
 
