@@ -76,4 +76,4 @@ def test_the_documented_error_is_the_models(build_subject, tmp_path):
         for row, (name, figure) in enumerate(PUBLISHED.items())
     )
     print(f"\n{table}")
-    assert table in (DATA_ROOT / "docs/method/emulation.md").read_text(encoding="utf-8")
+    assert table in (DATA_ROOT / "docs/results/model-error.md").read_text(encoding="utf-8")

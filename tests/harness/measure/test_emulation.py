@@ -146,7 +146,7 @@ def test_the_footnotes_error_is_what_the_model_gives_today():
     for arch, now in today.items():
         if now.compiler != stored[arch].compiler:
             pytest.skip(f"not on this machine: the stored error is for {stored[arch].compiler}")
-        remedy = "refresh it as docs/method/emulation.md says"
+        remedy = "refresh it as docs/results/model-error.md says"
         assert now.assembly_figures == stored[arch].assembly_figures, remedy
         assert now.pairs_in_order == stored[arch].pairs_in_order, remedy
         for key in ("mean_percent", "worst_percent", "assembly_worst_percent"):
