@@ -2,6 +2,8 @@
 
 import sys
 
+from matplotlib import pyplot
+
 from edbench_reports import frames
 
 timings = frames.timings(sys.argv[1])
@@ -13,5 +15,5 @@ print("Thousands for one verification", costs.round(1).to_string(na_rep="-"), se
 
 # Units differ between machines, so the chart has ratios. A figure with a warning has none.
 ratios = verify.pivot_table("speedup", index="impl", columns="arch")
-axes = ratios.plot.barh(xlabel=f"times as fast as {verify['baseline'].max()}", ylabel="")
-axes.figure.savefig(sys.argv[2], bbox_inches="tight")
+ratios.plot.barh(xlabel=f"times as fast as {verify['baseline'].max()}", ylabel="")
+pyplot.savefig(sys.argv[2], bbox_inches="tight")

@@ -24,7 +24,7 @@ class Filter:
         """So that a misspelt name is an error, and not a shorter table."""
         entries = [entry for run in runs for entry in run.entries]
         series = [each for entry in entries for each in entry.series]
-        present = {
+        present: dict[str, set[str]] = {
             "arch": {entry.arch for entry in entries},
             "impl": {entry.impl for entry in entries} - {EVERY_IMPLEMENTATION},
             "op": {each.op for each in series},

@@ -27,7 +27,8 @@ def commands_in(text):
     for line in re.sub(r"\\\n\s*", "", text).splitlines():
         is_fenced ^= line.lstrip().startswith("```")
         if (is_fenced or line.startswith("    ")) and (found := _COMMAND.match(line)):
-            yield shlex.split(_OPTIONAL.sub("", found[1].partition("  ")[0]), comments=True)
+            first = re.split("  | && ", found[1])[0]
+            yield shlex.split(_OPTIONAL.sub("", first), comments=True)
 
 
 def parse(words):

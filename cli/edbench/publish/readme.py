@@ -8,10 +8,10 @@ from edbench_harness.base.errors import EdbenchError
 from edbench_harness.spec.operations import BASIC_OPERATIONS, REFERENCE
 from edbench_reports.render.table import Table, Topic, to_markdown
 from edbench_reports.render.terminal import to_terminal
-from edbench_reports.report import Report
 from edbench_reports.selection import Filter
 from edbench_reports.views.doubts import MARKS, NOT_RESOLVED
-from edbench_reports.views.fastest import is_peer
+from edbench_reports.views.fastest import fastest_document
+from edbench_reports.views.speed import speed_document
 
 _SAMPLED = (REFERENCE, "ref10", "donna", "libsodium")
 
@@ -23,9 +23,9 @@ def _without_warnings(table: Table) -> Table:
     return table
 
 
-def _sample(path: Path, names: list[str]) -> str:
-    wanted = Filter(impl=[name for name in _SAMPLED if name in names], op=BASIC_OPERATIONS)
-    table = Report([path], wanted=wanted).document("speed").in_brief().tables[0]
+def _sample(run: results.Results) -> str:
+    sampled = Filter(impl=_SAMPLED, op=BASIC_OPERATIONS).narrowed(run)
+    table = speed_document(sampled).in_brief().tables[0]
     table.notes = [note for note in table.notes if note.kind is not Topic.ABSENCE]
     return f"\n{textwrap.indent(to_terminal(_without_warnings(table)), '    ')}\n"
 
@@ -33,9 +33,8 @@ def _sample(path: Path, names: list[str]) -> str:
 def blocks(path: Path) -> tuple[str, str]:
     """What a terminal shows, and ours against the fastest peers."""
     run = results.load(path)
-    names = [entry.impl for entry in run.entries]
-    wanted = Filter(impl=[name for name in names if is_peer(name) or name == REFERENCE])
-    table = _without_warnings(Report([path], wanted=wanted).document("fastest").tables[0])
+    unforced = Filter(impl=[entry.impl for entry in run.entries if "@" not in entry.impl])
+    table = _without_warnings(fastest_document([unforced.narrowed(run)]).tables[0])
     backend = next(e.build.backend for e in run.entries if e.impl == REFERENCE and e.build)
     table.title = f"{run.hosts[0].cpu}, back end {backend}"
     unit = run.entries[0].series[0].unit.replace("_", " ")
@@ -45,4 +44,4 @@ def blocks(path: Path) -> tuple[str, str]:
             "A batch's is for each signature."
         )
     ]
-    return _sample(path, names), to_markdown(table)
+    return _sample(run), to_markdown(table)
