@@ -129,7 +129,7 @@ _MOVES = {
         "publish": "/edbench.publish /edbench.publish.parts /edbench.publish.pages",
         "rules": "views.rules",
         "sizes": "views.sizes",
-        "speed": "views.speed views.doubts /edbench_harness.spec.operations",
+        "speed": "views.speed views.cells.doubts /edbench_harness.spec.operations",
         "sweep": "views.sweep",
         "table": "render.table",
         "terminal": "render.terminal",

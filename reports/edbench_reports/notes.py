@@ -23,6 +23,10 @@ MALLEABLE = Topic.DEVIATION.note(
     f"{MALLEABLE_MARK} Accepts S >= L, so anyone can turn a valid signature into another.",
     f"{MALLEABLE_MARK} malleable (S >= L).",
 )
+_INFERRED = Topic.DEVIATION.note(
+    f"{INFERRED_MARK} Declares no acceptance rules; they were inferred.",
+    f"{INFERRED_MARK} rules inferred.",
+)
 _HASHES = {"own": "its own", "": "not recorded"}
 
 
@@ -67,6 +71,10 @@ def deviation_marks(entries: Sequence[Entry]) -> list[str]:
 def deviation_legend(entries: Sequence[Entry]) -> list[Note]:
     legend = {DEVIATION_MARK: MILD_DEVIATION, MALLEABLE_MARK: MALLEABLE}
     return [legend[mark] for mark in deviation_marks(entries)]
+
+
+def inference_legend(entries: Sequence[Entry]) -> list[Note]:
+    return [_INFERRED] * any(entry.check.rules_inferred for entry in entries if entry.check)
 
 
 def marked_name(entry: Entry) -> str:
@@ -161,13 +169,7 @@ def mark_notes(entries: Sequence[Entry]) -> list[Note]:
         )
     if MALLEABLE_MARK in deviation_marks(entries):
         notes.append(MALLEABLE)
-    if any(check.rules_inferred for _, check in checks):
-        notes.append(
-            Topic.DEVIATION.note(
-                f"{INFERRED_MARK} Declares no acceptance rules; they were inferred.",
-                f"{INFERRED_MARK} rules inferred.",
-            )
-        )
+    notes += inference_legend(entries)
     if any(entry.leaks for entry in entries):
         swept = len({entry.impl for entry in entries}) < len(entries)
         verdicts = ((_build_name(e) if swept else e.shown, _leak_summary(e)) for e in entries)
@@ -184,9 +186,9 @@ def absence_notes(entries: Sequence[Entry]) -> list[Note]:
         if entry.status != "ok":
             absent[heading[entry.status], entry.reason].append(_build_name(entry))
     listed = ((kind, ", ".join(dict.fromkeys(names)), why) for (kind, why), names in absent.items())
-    # In brief, a failure comes first, and what cannot exist on a target is no warning.
-    return [
-        Topic.ABSENCE.note(f"{kind}: {names}: {why}", f"{kind}: {names}." * (kind != "Left out"))
+    topics = {heading["not_applicable"]: Topic.EXCLUSION}
+    return [  # a failure comes first, so that a brief line has room for it
+        topics.get(kind, Topic.ABSENCE).note(f"{kind}: {names}: {why}", f"{kind}: {names}.")
         for kind, names, why in sorted(listed, key=lambda each: each[0] != heading["failed"])
     ]
 

@@ -17,6 +17,7 @@ from edbench_reports.views.registry import VIEWS, Material, Measurements, Summar
 from edbench_reports.views.speed import DEFAULT_BASELINE
 from edbench_reports.views.studies.throughput import is_google_benchmark, throughput_document
 
+COMPARISON_TITLE = VIEWS["comparison"].title
 FASTEST_TITLE = VIEWS["fastest"].title
 
 
@@ -105,16 +106,16 @@ class Report:
         return self.page(view, {})
 
     def page(self, view: str | None, leading: Mapping[str, Sequence[Table]]) -> str:
-        """The HTML page, with further sections before its own."""
+        """The HTML page. Further sections come before its own, and replace any of their title."""
         from edbench_reports.html.page import to_html  # matplotlib is slow to import
 
-        sections = dict(leading) | {
+        own = {
             VIEWS[name].title: part.tables
             for name, part in self.parts.items()
             # The page draws the overview itself, with its charts.
             if name != "overview" and part.tables and view in (None, name)
         }
-        title = VIEWS["comparison"].title
-        comparison = sections.pop(title, ())
+        sections = {**leading, **own, **leading}
+        comparison = sections.pop(COMPARISON_TITLE, ())
         shown = self.views if view in (None, "overview") else ()
         return to_html(shown, self.budget, sections, comparison, libraries(self._material.runs))

@@ -100,7 +100,7 @@ def test_an_executable_that_accepts_long_signatures_is_caught_and_replayed(tmp_p
 def test_a_verifier_without_measure_is_checked_but_not_timed_or_sized(tmp_path):
     folder = python_runner(tmp_path / "mine", (CAPABILITIES, "capabilities=verify"))
     assert edbench("check", "--quick", "--impl", folder).returncode == 0
-    others = ("--impl", "libsodium", "--op", "verify")
+    others = ("--impl", "libsodium", "--op", "verify", "--verbose")
     done = edbench("bench", "--quick", "--impl", folder, *others, cwd=tmp_path)
     assert "not timed: its runner has no measure operation" in done.stdout
     assert done.returncode == 2 and "libsodium" in done.stdout

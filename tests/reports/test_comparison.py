@@ -16,7 +16,7 @@ from edbench_reports import frames
 from edbench_reports.render.brief import WIDTH, brief_notes
 from edbench_reports.render.table import Table, Topic
 from edbench_reports.report import Report
-from edbench_reports.views.ratios import ratio_text
+from edbench_reports.views.cells.ratios import ratio_text
 from folders import edbench
 from runs import entry, profiled, saved, timing
 
@@ -68,6 +68,24 @@ def test_a_machine_has_its_newest_run_alone(run, tmp_path):
     assert {(r["impl"], r["baseline"]) for r in records if r["arch"] == "x86_64"} == {
         ("donna", "donna")
     }
+
+
+def test_what_has_no_figure_is_explained(tmp_path):
+    lost = entry("donna", status="skipped", reason="no cross compiler")
+    lost.arch = "mips"
+    path = saved(tmp_path / "run.json", timed("ref10", 1000), timed("go", 9, units=("ns",)), lost)
+    (table,) = Report([path]).document("comparison").tables
+    assert list(table.rows[1]) == ["(cycles)", "go", *["other unit"] * 3]
+    assert "mips: Not run: donna: no cross compiler" in table.notes
+    assert "mips: Not run: donna." in brief_notes(table)
+
+
+def test_a_bench_of_several_targets_ends_with_the_comparison(tmp_path):
+    options = ("--impl=ours-comb", "--op=sign", "--quick", "--save", tmp_path / "run.json")
+    printed = edbench("bench", "--arch=native,aarch64", *options).stdout
+    earlier, _, last = printed.partition("The cost of a call")
+    assert "aarch64 under QEMU" in earlier and "under QEMU:" not in last
+    assert last.count("ours-comb  ") == 2 and "(modelled cycles)" in last
 
 
 def rows(*arguments):

@@ -12,12 +12,12 @@ from edbench_harness.results.statistics import Doubt, doubt, speedup
 from edbench_reports import notes
 from edbench_reports.render.table import Table, Topic
 from edbench_reports.report import Report
-from edbench_reports.views.doubts import MARKS, doubt_notes
+from edbench_reports.views.cells.doubts import MARKS, doubt_notes
+from edbench_reports.views.cells.units import UNITS
 from edbench_reports.views.overview import view_table
 from edbench_reports.views.papers import papers
 from edbench_reports.views.profiles import OPS, View
 from edbench_reports.views.speed import RANGE_NOTE, in_thousands
-from edbench_reports.views.units import UNITS
 
 GROUP = "arm"
 SAFE, UNSAFE = "ours-no-precomp", "ours-overoptimized"

@@ -10,7 +10,7 @@ from edbench_harness.results.statistics import doubt, speedup
 from edbench_harness.spec.operations import BULK_OPERATIONS, REFERENCE
 from edbench_reports import notes
 from edbench_reports.render.table import Table, Topic
-from edbench_reports.views.doubts import MARKS, doubt_notes
+from edbench_reports.views.cells.doubts import MARKS, doubt_notes
 from edbench_reports.views.speed import in_thousands, method_note
 
 PART = "bulk"

@@ -13,7 +13,7 @@ from edbench_harness.base.files import write_atomically
 from edbench_harness.base.paths import DATA_ROOT
 from edbench_reports.notes import deviation_legend, marked_name
 from edbench_reports.render.table import Table, Topic, to_markdown
-from edbench_reports.report import FASTEST_TITLE, Report
+from edbench_reports.report import COMPARISON_TITLE, FASTEST_TITLE, Report
 from edbench_reports.views.speed import speed_document
 
 README = DATA_ROOT / "README.md"
@@ -54,6 +54,11 @@ def published() -> Report:
     return Report([data_file(FOLDER, name) for name in RUNS if name not in apart])
 
 
+def _comparison() -> Sequence[Table]:
+    """Of the part that has every target, since later parts time only a few builds."""
+    return Report([data_file(FOLDER, "bench")]).document("comparison").tables
+
+
 def _contests() -> tuple[list[Table], list[Table]]:
     """The shares of the fastest peer and the figures behind them, of the parts that were run."""
     paths = [path for name in CONTESTS if (path := data_file(FOLDER, name)).exists()]
@@ -74,7 +79,7 @@ def text_files(report: Report) -> dict[Path, str]:
     """What a test can hold to the results files. Charts vary with the version of matplotlib."""
     shares, figures = _contests()
     on_arm = arm.arm_tables(FOLDER)
-    pages = [*map(to_markdown, [*shares, *figures, *on_arm])]
+    pages = [*map(to_markdown, [*_comparison(), *shares, *figures, *on_arm])]
     pages += [report.render("markdown"), report.render("markdown", "papers")]
     files = {
         FOLDER / "report.md": "\n".join(["# The reference run\n", *pages]),
@@ -91,6 +96,7 @@ def render_page(report: Report) -> None:
     """The page with every chart. It is not tracked."""
     shares, figures = _contests()
     leading = {
+        COMPARISON_TITLE: _comparison(),
         FASTEST_TITLE: [*shares, *figures],
         "ARM and microcontrollers": [*arm.arm_tables(FOLDER), *small_cores.tables(FOLDER)],
     }

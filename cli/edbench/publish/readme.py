@@ -9,7 +9,7 @@ from edbench_harness.spec.operations import BASIC_OPERATIONS, REFERENCE
 from edbench_reports.render.table import Table, Topic, to_markdown
 from edbench_reports.render.terminal import to_terminal
 from edbench_reports.selection import Filter
-from edbench_reports.views.doubts import MARKS, NOT_RESOLVED
+from edbench_reports.views.cells.doubts import MARKS, NOT_RESOLVED
 from edbench_reports.views.fastest import fastest_document
 from edbench_reports.views.speed import speed_document
 

@@ -3,7 +3,7 @@
 from edbench_harness.spec.acceptance import NAMED_RULES, Rules
 from edbench_reports import notes
 from edbench_reports.render.table import Table
-from edbench_reports.views.doubts import MARKS, MEANINGS
+from edbench_reports.views.cells.doubts import MARKS, MEANINGS
 
 _MARKS = {
     "▲": "Times as fast as the base.",

@@ -15,7 +15,7 @@ _LINES = (
     (Topic.METHOD,),
     (Topic.LEGEND,),
     (Topic.DEVIATION, Topic.BUSY),
-    (Topic.ABSENCE, Topic.SAFETY, Topic.CAVEAT),
+    (Topic.ABSENCE, Topic.SAFETY, Topic.CAVEAT, Topic.EXCLUSION),
 )
 
 

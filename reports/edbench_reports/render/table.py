@@ -28,6 +28,7 @@ class Topic(Enum):
     CAVEAT = auto()
     BUSY = auto()
     ABSENCE = auto()
+    EXCLUSION = auto()  # of what cannot exist on the target, which is no warning
     FINDING = auto()
     WITNESS = auto()
     DEVIATION = auto()

@@ -10,13 +10,15 @@ from edbench_harness.spec.workloads import DEFAULT_MESSAGE_BYTES
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Table, Topic
-from edbench_reports.views import ratios, speed
-from edbench_reports.views.doubts import doubt_notes
+from edbench_reports.views import speed
+from edbench_reports.views.cells import ratios
+from edbench_reports.views.cells.doubts import doubt_notes
+from edbench_reports.views.cells.units import main_unit, unit_name
 from edbench_reports.views.sweep import Sweep
-from edbench_reports.views.units import main_unit, unit_name
 
 OPS = ("sign", "verify", "keygen")
 _ABSENT = {"not_applicable": "-", "skipped": "not run", "failed": "FAILED"}
+_OTHER_UNIT = "other unit"
 
 
 class _Machine(NamedTuple):
@@ -24,6 +26,7 @@ class _Machine(NamedTuple):
     host: Host
     arch: str
     entries: Sequence[Entry]  # one for each implementation, with only the table's figures
+    whole: Sequence[Entry]  # as the run has them
 
     @property
     def timed(self) -> list[Entry]:
@@ -59,7 +62,9 @@ def _machines(runs: Sequence[Results]) -> list[_Machine]:
     newest = {}
     for run in sorted(runs, key=lambda run: run.created):
         for host, arch, entries in notes.by_machine(run):
-            if (machine := _Machine(run, host, arch, _rows_of(entries))).timed:
+            machine = _Machine(run, host, arch, _rows_of(entries), entries)
+            is_lost = not any(entry.status == "ok" for entry in entries)
+            if machine.timed or (is_lost and (host.name, arch) not in newest):
                 newest[host.name, arch] = machine
     return list(newest.values())
 
@@ -75,18 +80,21 @@ def _cells(machine: _Machine, baseline: Entry, ops: Sequence[str]) -> Iterator[l
         return entry is not baseline, not costs, [costs.get(op, float("inf")) for op in ops]
 
     doubts = [(s.op, doubt(s)) for s in machine.series]
+    measured = {(e.impl, s.op) for e in machine.whole for s in e.series if _belongs(s)}
     for entry in sorted(machine.entries, key=position):
         by_op = {series.op: series for series in entry.series}
         cells = []
         for op in ops:
             all_busy = {found for each, found in doubts if each == op} == {Doubt.BUSY}
             figure = speed.cell(entry, by_op.get(op), baseline, all_busy, with_range=False)
+            if op not in by_op and (entry.impl, op) in measured:
+                figure = _OTHER_UNIT
             cells.append(_ABSENT.get(entry.status, figure))
         yield [notes.marked_name(entry), *cells]
 
 
 def _about(label: str, note: Note) -> Note:
-    return note.kind.note(f"{label}: {note}", note.short)
+    return note.kind.note(f"{label}: {note}", note.short and f"{label}: {note.short}")
 
 
 def _notes(machines: Sequence[_Machine], baselines: Sequence[Entry]) -> list[Note]:
@@ -96,18 +104,23 @@ def _notes(machines: Sequence[_Machine], baselines: Sequence[Entry]) -> list[Not
     names = {baseline.shown for baseline in baselines}
     found = [
         Topic.METHOD.note(
-            "Each architecture has its own unit, so compare figures only within one.",
+            "Each architecture has its own unit, so compare figures only within one. Its rows are "
+            "from its newest run.",
             "Each architecture has its own unit. Modelled cycles and instructions come from QEMU."
             if any(entry.emulated for entry in timed)
             else None,
         ),
         ratios.legend(names.pop() if len(names) == 1 else "the base", series),
         *notes.deviation_legend(timed),
+        *notes.inference_legend(timed),
         *doubt_notes(map(doubt, series)),
         *notes.unsafe_notes(timed),
         *speed.caveat_notes(series),
     ]
     for label, machine in labelled:
+        found += (_about(label, note) for note in notes.absence_notes(machine.whole))
+        if not machine.timed:
+            continue
         method = speed.method_note(machine.series)
         provenance = (
             Topic.MACHINE.note(method),
@@ -122,7 +135,7 @@ def _notes(machines: Sequence[_Machine], baselines: Sequence[Entry]) -> list[Not
 
 def comparison_document(runs: Sequence[Results], baseline_name: str) -> Document:
     machines = _machines(runs)
-    if not machines:
+    if not any(machine.timed for machine in machines):
         return Document([], speed.COLUMNS, [])
     ops = [op for op in OPS if any(s.op == op for machine in machines for s in machine.series)]
     table = Table(
@@ -133,8 +146,8 @@ def comparison_document(runs: Sequence[Results], baseline_name: str) -> Document
     )
     records, baselines = [], []
     for machine in machines:
-        baseline = speed.choose_baseline(machine.timed, baseline_name)
-        assert baseline is not None
+        if (baseline := speed.choose_baseline(machine.timed, baseline_name)) is None:
+            continue
         baselines.append(baseline)
         table.group_starts.append(len(table.rows))
         heading = (_label(machine, machines), f"({unit_name(machine.series[0].unit)})")

@@ -24,10 +24,10 @@ from edbench_harness.spec.workloads import DEFAULT_MESSAGE_BYTES, Workload
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Record, Table, Topic
-from edbench_reports.views.doubts import MARKS, NOT_RESOLVED, doubt_notes
-from edbench_reports.views.ratios import ratio_text
+from edbench_reports.views.cells.doubts import MARKS, NOT_RESOLVED, doubt_notes
+from edbench_reports.views.cells.ratios import ratio_text
+from edbench_reports.views.cells.units import main_unit, unit_name
 from edbench_reports.views.speed import caveat_notes, method_note
-from edbench_reports.views.units import main_unit, unit_name
 
 COLUMNS = (
     *("arch", "impl", "op", "message_bytes", "batch", "unit", "median", "host", "backend", "cache"),

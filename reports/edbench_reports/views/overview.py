@@ -10,10 +10,10 @@ from edbench_harness.results.statistics import (
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Record, Table, Topic
-from edbench_reports.views.doubts import MARKS, doubt_notes
+from edbench_reports.views.cells.doubts import MARKS, doubt_notes
+from edbench_reports.views.cells.units import UNIT_MEANINGS
 from edbench_reports.views.profiles import OPS, Budget, Profile, View, vectors_words
 from edbench_reports.views.speed import RANGE_NOTE, in_thousands
-from edbench_reports.views.units import UNIT_MEANINGS
 
 COLUMNS = (
     *("arch", "impl", "host", "flash_bytes", "ram_bytes", "stack_bytes", "unit", *OPS),

@@ -33,8 +33,8 @@ from edbench_harness.spec.acceptance import NAMED_RULES
 from edbench_harness.spec.workloads import DEFAULT_MESSAGE_BYTES
 from edbench_reports import notes
 from edbench_reports.render.table import Note
+from edbench_reports.views.cells.units import UNITS
 from edbench_reports.views.speed import caveat_notes
-from edbench_reports.views.units import UNITS
 
 OPS = ("keygen", "sign", "verify")
 

@@ -11,12 +11,12 @@ from edbench_harness.spec.operations import OPERATIONS, STAND_IN_FOR_VERIFY, TAB
 from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Note, Record, Table, Topic
-from edbench_reports.views import ratios
+from edbench_reports.views.cells import ratios
+from edbench_reports.views.cells.doubts import MARKS, MEANINGS, NOT_RESOLVED, doubt_notes
+from edbench_reports.views.cells.units import UNIT_MEANINGS, main_unit, unit_name
 from edbench_reports.views.columns import build_columns, origin_columns
-from edbench_reports.views.doubts import MARKS, MEANINGS, NOT_RESOLVED, doubt_notes
 from edbench_reports.views.lengths import lengths_table
 from edbench_reports.views.sweep import BEST_MARK, Sweep, name_headings
-from edbench_reports.views.units import UNIT_MEANINGS, main_unit, unit_name
 
 DEFAULT_BASELINE = "ref10"
 COLUMNS = (

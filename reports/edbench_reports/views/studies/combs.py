@@ -9,7 +9,7 @@ from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Record, Table, Topic
 from edbench_reports.views import speed
-from edbench_reports.views.doubts import MARKS, doubt_notes
+from edbench_reports.views.cells.doubts import MARKS, doubt_notes
 
 PARETO_MARK = "*"
 COLUMNS = (

@@ -20,8 +20,8 @@ from edbench_reports import notes
 from edbench_reports.render.document import Document
 from edbench_reports.render.table import Record, Table, Topic
 from edbench_reports.selection import Filter
+from edbench_reports.views.cells.ratios import ratio_text
 from edbench_reports.views.papers import papers
-from edbench_reports.views.ratios import ratio_text
 
 COLUMNS = (
     *("arch", "impl", "op", "keys", "unit", "mean", "deviation", "runs", "speedup_over_p256"),

@@ -1,0 +1,1 @@
+"""How every view words a figure: its unit, its ratio and its warning."""
