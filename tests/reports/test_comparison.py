@@ -56,8 +56,8 @@ def test_each_architecture_has_its_rows_its_base_and_one_unit(run):
         ["", "wrong", "FAILED", "FAILED", "FAILED"],
         ["aarch64", "ref10", "1,200.0  base", "3,600.0  base", "600.0  base"],
         ["(modelled cycles)", "donna", "1,500.0 ▽1.25", "4,500.0 ▽1.25", "750.0 ▽1.25"],
-        ["", "amd64", "-", "-", "-"],
     ]
+    assert "aarch64: Left out: amd64: only for x86_64" in table.notes
 
 
 def test_a_machine_has_its_newest_run_alone(run, tmp_path):

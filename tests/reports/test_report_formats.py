@@ -102,6 +102,16 @@ def test_the_page_leads_with_the_comparison_and_explains_its_words(run):
     assert "not timed" not in page.partition('id="section-1"')[0]
 
 
+def test_the_page_has_no_half_row_for_an_implementation_with_a_whole_one(tmp_path):
+    small, lone = (profiled(name, 777, 1, flags="-Oz") for name in ("donna", "lone"))
+    for each in (small, lone):
+        each.series, each.leaks = [], []
+    path = saved(tmp_path / "run.json", profiled("donna", 9000, 1000), small, lone)
+    overview = Report([path]).render("html", "overview")
+    assert re.findall(r'data-name="(.*?)"', overview) == ["donna -Os", "lone"]
+    assert "Only sized, so just in the size tables: donna -Oz." in overview
+
+
 # Runs in a frame as narrow as a phone, which headless Chromium's own window cannot be.
 PROBE = """<iframe src="report.html" width="360" onload="
 const page = this.contentDocument, form = page.forms[0];
@@ -112,6 +122,9 @@ const table = page.querySelector('.machine table');
 const flash = [...table.tHead.rows[0].cells].find(cell => cell.textContent == 'flash');
 const column = () => [...table.tBodies[0].rows].map(row => row.cells[flash.cellIndex].textContent);
 seen.sorted = [0, 1].map(() => (flash.firstChild.click(), column()));
+const sign = page.querySelectorAll('#comparison th button')[1];
+sign.click(), sign.click();
+seen.dearest = [...page.querySelector('#comparison tbody tr').cells].map(cell => cell.textContent);
 form.elements.flash.value = 64;
 form.elements.safe.checked = true;
 form.dispatchEvent(new Event('input'));
@@ -139,4 +152,5 @@ def test_the_page_works_offline_in_a_narrow_browser(run, tmp_path):
     assert (seen["first"][-6:], seen["second"][-6:]) == ("donna.", "ref10.")
     flash = ["9,000", "9,000", "12,000", "50,000", "90,000"]
     assert seen["sorted"] == [flash, flash[::-1]]
+    assert seen["dearest"][:2] == ["x86_64", HOSTILE]
     assert seen["rows"] == ["ref10", HOSTILE]

@@ -17,7 +17,7 @@ from edbench_reports.views.cells.units import main_unit, unit_name
 from edbench_reports.views.sweep import Sweep
 
 OPS = ("sign", "verify", "keygen")
-_ABSENT = {"not_applicable": "-", "skipped": "not run", "failed": "FAILED"}
+_ABSENT = {"skipped": "not run", "failed": "FAILED"}
 _OTHER_UNIT = "other unit"
 
 
@@ -52,7 +52,7 @@ def _rows_of(entries: Sequence[Entry]) -> list[Entry]:
     ]
     rows = dict(Sweep(narrowed).best)
     for entry in entries:
-        if entry.impl != EVERY_IMPLEMENTATION:
+        if entry.impl != EVERY_IMPLEMENTATION and entry.status != "not_applicable":
             rows.setdefault(entry.impl, entry.model_copy(update={"series": []}))
     return list(rows.values())
 

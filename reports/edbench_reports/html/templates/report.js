@@ -51,20 +51,27 @@ if (form) {
 // Figures sort by the number that they start with. A cell without one goes last, either way.
 function sortBy(heading) {
   const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  const body = heading.closest("table").tBodies[0];
+  const table = heading.closest("table");
   const text = (row) => row.cells[heading.cellIndex].textContent;
   const number = (row) => parseFloat(text(row).replace(/[,≈▲]/g, "").replace("▽", " -"));
   const byFigure = (a, b) =>
     isNaN(number(a)) - isNaN(number(b)) || direction * (number(a) - number(b)) || 0;
   const byText = (a, b) => direction * text(a).localeCompare(text(b), "en", { numeric: true });
-  body.append(...[...body.rows].sort(heading.classList.contains("figure") ? byFigure : byText));
+  for (const body of table.tBodies) {
+    const labels = [...body.rows].map((row) => row.cells[0].textContent);
+    body.append(...[...body.rows].sort(heading.classList.contains("figure") ? byFigure : byText));
+    // A group's first column names the whole group, so it stays where it is.
+    if (table.classList.contains("grouped")) {
+      labels.forEach((label, index) => (body.rows[index].cells[0].textContent = label));
+    }
+  }
   for (const other of heading.parentElement.cells) {
     other.removeAttribute("aria-sort");
   }
   heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
 }
 
-for (const heading of document.querySelectorAll(".sortable th")) {
+for (const heading of document.querySelectorAll("th:not(.grouped th:first-child)")) {
   const button = document.createElement("button");
   button.append(...heading.childNodes);
   button.addEventListener("click", () => sortBy(heading));
