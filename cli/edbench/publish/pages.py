@@ -55,7 +55,7 @@ def published() -> Report:
 
 
 def _comparison() -> Sequence[Table]:
-    """Of the part that has every target, since later parts time only a few builds."""
+    """Of the part with several targets, since later parts time only a few builds."""
     return Report([data_file(FOLDER, "bench")]).document("comparison").tables
 
 

@@ -13,6 +13,8 @@ from edbench_harness.session.backends import cpu_flags
 from edbench_harness.spec.operations import DEFAULT_OPERATIONS
 from edbench_reports.views.fastest import is_peer
 
+# The other targets each have a survey, in small_cores.
+_TARGETS = "--arch=x86_64,x86,aarch64,armv7l,mips,cortex-m4"
 _BLINDED = "ours-signed-comb,ours-blinded,ours-blinded-129,ours-blinded-129-projective"
 _CURVES = ("--impl", "ours-fast,donna,libsodium,openssl,ref10", "--seconds=30")
 _BATCHES = ("--impl", "ours-fast,ours-straus,ours-bos-coster,ours-pippenger,donna")
@@ -54,12 +56,12 @@ CONTESTS = {
 # The part "warm" of an earlier commit, cut down to the leaders. It is kept for its CPU's IFMA.
 EARLIER_WITH_IFMA = "ifma-at-b9db5fa"
 RUNS = {
-    "bench": ("bench", "--arch", "all", "--impl", "default"),
+    "bench": ("bench", _TARGETS, "--impl", "default"),
     **CONTESTS,
-    "size": ("size", "--arch", "all"),
-    "leak": ("leak", "--arch", "all"),
-    # So that the overview has whole rows: every target at -O3, and this machine at -Os too.
-    "size-O3": ("size", "--arch", "all", "--cflags=-O3"),
+    "size": ("size", _TARGETS),
+    "leak": ("leak", _TARGETS),
+    # So that the overview has whole rows: these targets at -O3, and this machine at -Os too.
+    "size-O3": ("size", _TARGETS, "--cflags=-O3"),
     "bench-Os": ("bench", "--cflags=-Os", "--op=keygen", "--op=sign", "--op=verify"),
     "leak-Os": ("leak", "--cflags=-Os"),
     "lengths": (
@@ -76,7 +78,7 @@ RUNS = {
         *(f"--batch={4**n}" for n in range(1, 7)),
     ),
     "blinding": ("bench", "--impl", _BLINDED, "--op=keygen", "--op=sign"),
-    "dnssec": ("dnssec", "--arch", "all", "--seconds=0.1"),
+    "dnssec": ("dnssec", _TARGETS, "--seconds=0.1"),
     "throughput": ("throughput", "--benchmark_repetitions=3", "--benchmark_min_time=0.05"),
     **bulk.RUNS,
     **arm.RUNS,

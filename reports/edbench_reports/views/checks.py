@@ -109,7 +109,7 @@ def _table(title: str, entries: Sequence[Entry], passes: Callable[[Entry], bool]
             )
         )
     table.notes += notes.absence_notes([entry for entry in entries if not entry.check])
-    table.notes += notes.unsafe_notes(ran)
+    table.notes += [*notes.unsafe_notes(ran), *notes.inference_legend(ran)]
     table.notes += _observation_notes(ran)
     return table
 

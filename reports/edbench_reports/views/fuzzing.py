@@ -90,6 +90,7 @@ def fuzz_document(results: Results) -> Document:
             table.notes += Topic.ABSENCE.notes(
                 f"Not checked in {', '.join(names)}: {text}." for text, names in alike.items()
             )
+        table.notes += [*notes.deviation_legend(entries), *notes.inference_legend(entries)]
         tables.append(table)
     records: list[Record] = [
         {
