@@ -105,7 +105,12 @@ class Report:
             return self.page(view, {VIEWS[view].title: self.document(view).tables})
         return self.page(view, {})
 
-    def page(self, view: str | None, leading: Mapping[str, Sequence[Table]]) -> str:
+    def page(
+        self,
+        view: str | None,
+        leading: Mapping[str, Sequence[Table]],
+        leading_runs: Sequence[Results] = (),
+    ) -> str:
         """The HTML page. Further sections come before its own, and replace any of their title."""
         from edbench_reports.html.page import to_html  # matplotlib is slow to import
 
@@ -118,4 +123,5 @@ class Report:
         sections = {**leading, **own, **leading}
         comparison = sections.pop(COMPARISON_TITLE, ())
         shown = self.views if view in (None, "overview") else ()
-        return to_html(shown, self.budget, sections, comparison, libraries(self._material.runs))
+        credits = libraries([*self._material.runs, *leading_runs])
+        return to_html(shown, self.budget, sections, comparison, credits)

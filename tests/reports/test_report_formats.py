@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from edbench.publish.files import FOLDER, data_file
 from edbench_reports.html.charts import pareto_front
 from edbench_reports.report import Report
 from edbench_reports.views.profiles import Budget
@@ -93,6 +94,19 @@ def test_a_fragment_compiles_inside_an_article(run, tmp_path, packages):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1500:]
+
+
+@pytest.mark.extended
+def test_the_papers_four_architectures_fit_an_articles_page(tmp_path):
+    options = ("--view=comparison", "--arch=x86_64,x86,aarch64,armv7l", "--fragment")
+    edbench("report", data_file(FOLDER, "bench"), *options, "--output", tmp_path / "table.tex")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\begin{document}"
+        r"\begin{table}\caption{Timings}\input{table}\end{table}\end{document}"
+    )
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "Overfull" not in log and "too large" not in log
 
 
 def test_the_page_leads_with_the_comparison_and_explains_its_words(run):

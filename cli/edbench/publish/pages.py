@@ -100,7 +100,12 @@ def render_page(report: Report) -> None:
         FASTEST_TITLE: [*shares, *figures],
         "ARM and microcontrollers": [*arm.arm_tables(FOLDER), *small_cores.tables(FOLDER)],
     }
-    page = report.page(None, {title: tables for title, tables in leading.items() if tables})
+    paths = (data_file(FOLDER, name) for name in (*CONTESTS, *arm.RUNS, *small_cores.RUNS))
+    page = report.page(
+        None,
+        {title: tables for title, tables in leading.items() if tables},
+        [results.load(path) for path in paths if path.exists()],
+    )
     write_atomically(FOLDER / "report.html", page.encode())
 
 

@@ -35,7 +35,7 @@ _STYLE: dict[Any, object] = {
 # Marks differ in shape as well as colour, for print and for colour-blind readers.
 _CLEAN = ("no leak found", "o", "#1f6fb2")
 _LEAKY = ("leaks or is unsafe", "X", "#c8371d")
-_UNCHECKED = ("not checked for leaks", "s", "#8a8a8a")
+_UNCHECKED = ("leaks not ruled out", "s", "#8a8a8a")
 _LABEL_OFFSETS = [(x, y) for y in (0, 9, -9, 18, -18, 27, -27, 36, -36, 45, -45) for x in (7, -7)]
 _ABOVE_LABELS = 4
 _FEWEST_POINTS = 3

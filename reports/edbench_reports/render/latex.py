@@ -21,6 +21,10 @@ _STAND_INS = {
     "triangledown": "bigtriangledown",
     "bigstar": "star",
 }
+_SMALLER_IF_WIDE = (
+    r"\sbox0{\edbenchtable}\ifdim\wd0>\linewidth\scriptsize\setlength{\tabcolsep}{3pt}\fi"
+    r"\edbenchtable"
+)
 _SPELLINGS = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
     **{character: f"{{{character}}}" for character in "[]*-`'"},  # no option, star or ligature
@@ -79,6 +83,11 @@ def _tabular(table: Table) -> list[str]:
     ]
 
 
+def _sentence(note: str) -> str:
+    """Notes share one paragraph, to leave a float's page room for the table."""
+    return latex_text(note.removesuffix(".")) + "."
+
+
 def to_fragment(tables: Sequence[Table]) -> str:
     """For \\input, in a float or outside one. The provenance stays in it, as comments."""
     lines = [r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}"]
@@ -86,15 +95,15 @@ def to_fragment(tables: Sequence[Table]) -> str:
     for table in tables:
         lines.append(rf"{{\centering {latex_text(table.title)}\par\nobreak\smallskip")
         if table.rows:
-            lines += [rf"\begin{{tabular}}{{{_alignment(table)}}}", r"\toprule"]
+            lines += [rf"\def\edbenchtable{{\begin{{tabular}}{{{_alignment(table)}}}", r"\toprule"]
             lines += [_line(table.columns), r"\midrule", *_body(table)]
-            lines += [r"\bottomrule", r"\end{tabular}"]
+            lines += [r"\bottomrule", r"\end{tabular}}", _SMALLER_IF_WIDE]
         lines.append(r"\par}\smallskip{\scriptsize\raggedright")
         lines += [
-            f"% {latex_text(note)}" if note.kind in PROVENANCE else rf"{latex_text(note)}\par"
+            f"% {latex_text(note)}" if note.kind in PROVENANCE else _sentence(note)
             for note in table.notes
         ]
-        lines.append(r"}\medskip")
+        lines.append(r"\par}\medskip")
     return "\n".join([*lines, r"\endgroup", ""])
 
 

@@ -1,5 +1,6 @@
 """Every machine in one table, laid out as in "Size, Speed, and Security: An Ed25519 Case Study"."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -117,8 +118,12 @@ def _notes(machines: Sequence[_Machine], baselines: Sequence[Entry]) -> list[Not
         *notes.unsafe_notes(timed),
         *speed.caveat_notes(series),
     ]
+    absent = defaultdict(list)
     for label, machine in labelled:
-        found += (_about(label, note) for note in notes.absence_notes(machine.whole))
+        for note in notes.absence_notes(machine.whole):
+            absent[note].append(label)
+    found += (_about(", ".join(labels), note) for note, labels in absent.items())
+    for label, machine in labelled:
         if not machine.timed:
             continue
         method = speed.method_note(machine.series)
