@@ -85,7 +85,7 @@ debian13_no_apt() {
     inside 'mkdir -p /opt/bin && ln -sf /usr/bin/* /opt/bin && rm /opt/bin/apt* /opt/bin/dpkg*'
     new_user stranger
     path=/opt/bin
-    expect 0 "make bench" '^ref10 .* base' '^Not run: amd64-51-30k.*--source'
+    expect 0 "make bench" '^ref10 .* base' '^Not run: amd64-51-30k' 'pass --source amd64-51-30k='
 }
 
 debian13_test() { use_system trixie; expect 0 "make test CI=1"; }

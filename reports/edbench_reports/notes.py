@@ -181,14 +181,16 @@ def mark_notes(entries: Sequence[Entry]) -> list[Note]:
 
 def absence_notes(entries: Sequence[Entry]) -> list[Note]:
     heading = {"failed": "FAILED, not ranked", "skipped": "Not run", "not_applicable": "Left out"}
-    absent = defaultdict(list)
+    absent, for_any_reason = defaultdict(list), defaultdict(list)
     for entry in entries:
         if entry.status != "ok":
             absent[heading[entry.status], entry.reason].append(_build_name(entry))
+            for_any_reason[heading[entry.status]].append(_build_name(entry))
+    brief = {kind: ", ".join(dict.fromkeys(names)) for kind, names in for_any_reason.items()}
     listed = ((kind, ", ".join(dict.fromkeys(names)), why) for (kind, why), names in absent.items())
     topics = {heading["not_applicable"]: Topic.EXCLUSION}
     return [  # a failure comes first, so that a brief line has room for it
-        topics.get(kind, Topic.ABSENCE).note(f"{kind}: {names}: {why}", f"{kind}: {names}.")
+        topics.get(kind, Topic.ABSENCE).note(f"{kind}: {names}: {why}", f"{kind}: {brief[kind]}.")
         for kind, names, why in sorted(listed, key=lambda each: each[0] != heading["failed"])
     ]
 

@@ -134,6 +134,12 @@ def test_a_failure_is_still_named_in_brief(run):
     assert "FAILED, not ranked: wrong." in edbench("report", run, "--view=speed").stdout
 
 
+def test_in_brief_one_sentence_names_all_that_were_not_run(tmp_path):
+    lost = (entry(name, status="skipped", reason=f"no {name}") for name in ("donna", "nettle"))
+    path = saved(tmp_path / "run.json", timed("ref10", 1000), *lost)
+    assert "\nNot run: donna, nettle.\n" in edbench("report", path, "--view=speed").stdout
+
+
 @given(st.lists(st.tuples(st.sampled_from(Topic), st.text("ab. ", min_size=1, max_size=150))))
 def test_figures_get_at_most_four_short_lines(notes):
     whole = (Topic.ANSWER, Topic.FINDING, Topic.WITNESS)

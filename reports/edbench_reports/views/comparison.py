@@ -121,8 +121,8 @@ def _notes(machines: Sequence[_Machine], baselines: Sequence[Entry]) -> list[Not
     absent = defaultdict(list)
     for label, machine in labelled:
         for note in notes.absence_notes(machine.whole):
-            absent[note].append(label)
-    found += (_about(", ".join(labels), note) for note, labels in absent.items())
+            absent[note, note.short].append(label)
+    found += (_about(", ".join(labels), note) for (note, _), labels in absent.items())
     for label, machine in labelled:
         if not machine.timed:
             continue
